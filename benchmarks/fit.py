@@ -1,0 +1,218 @@
+"""Refit the weights in famex_scrapy/family/weights/ on a labelled corpus.
+
+    python -m benchmarks.fit CORPUS [--hold-out]
+"""
+
+import argparse
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy as np
+
+import famex_scrapy.family
+from benchmarks.corpus import Record, is_held_out, read_folder, shingles, tokens
+from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.family.landmarks import Landmarks
+from famex_scrapy.family.listings import listing_features
+from famex_scrapy.family.sample import Sample, take_sample
+from famex_scrapy.family.survey import Survey
+from famex_scrapy.page.tree import parse
+
+WEIGHTS = Path(famex_scrapy.family.__file__).parent / "weights"
+# Small forests: they run for every release, and larger ones scored no better on other sites.
+SETTINGS = {
+    "body": {"num_iterations": 120, "num_leaves": 16, "max_depth": 5, "learning_rate": 0.12},
+    "headline": {"num_iterations": 50, "num_leaves": 10, "max_depth": 4, "learning_rate": 0.2},
+    "listing": {"num_iterations": 60, "num_leaves": 8, "max_depth": 4, "learning_rate": 0.15},
+}
+SHARED_SETTINGS = {
+    "objective": "cross_entropy",
+    "feature_fraction": 0.3,
+    "min_data_in_leaf": 40,
+    "lambda_l2": 5,
+    "max_bin": 63,
+    "deterministic": True,
+    "verbosity": -1,
+}
+# Each site is seen as a crawl may meet it: in releases of these sizes.
+RELEASE_SIZES = (10, 10, 10, 10, 10, 5, 5, 3, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1)
+# What a site counts for. Whole sites are few, and they are what the product is for.
+FOLDER_WEIGHTS = {"sites": 12.0, "news": 4.0, "single": 1.0}
+
+
+@dataclass
+class Rows:
+    """Examples for one forest."""
+
+    model: str
+    names: list[str]
+    table: Any
+    labels: Any
+    weights: Any
+
+
+def corpus_sites(corpus: Path) -> Iterator[tuple[str, int, list[Record]]]:
+    """Yield each site's folder, its position there, and its pages."""
+    for folder in FOLDER_WEIGHTS:
+        files = read_folder(corpus / folder).values()
+        if folder == "single":
+            for pages in files:
+                yield from ((folder, position, [page]) for position, page in enumerate(pages))
+        else:
+            yield from ((folder, position, pages) for position, pages in enumerate(files))
+
+
+def body_shares(sample: Sample, page: Record) -> Any:
+    """Return the share of each string that the page's right text holds."""
+    words = [tokens(string) for string in sample.outline.strings]
+    flat = [word for string in words for word in string]
+    right = tokens(page["text"])
+    unspent = shingles(right)
+    width = min(4, len(right))
+    runs: list[list[int]] = []
+    for start in range(len(flat) - width + 1):
+        if tuple(flat[start : start + width]) in unspent:
+            if runs and runs[-1][-1] == start - 1:
+                runs[-1].append(start)
+            else:
+                runs.append([start])
+    covered = np.zeros(len(flat) + 1)
+    # Longest runs first, so that a teaser or a contents entry can't claim the body's words.
+    for run in sorted(runs, key=len, reverse=True):
+        for start in run:
+            shingle = tuple(flat[start : start + width])
+            if unspent[shingle] > 0:
+                unspent[shingle] -= 1
+                covered[start : start + width] = 1
+    headline = tokens(page["title"])
+    shares, start = [], 0
+    for string in words:
+        end = start + len(string)
+        share = covered[start:end].mean() if string else min(covered[start - 1], covered[start])
+        shares.append(0 if string and string == headline else share)
+        start = end
+    return np.array(shares)
+
+
+def counted(samples: list[Sample]) -> Dictionary:
+    dictionary = Dictionary()
+    for sample in samples:
+        if not dictionary.knows_all_of(sample.unlinked_keys()):
+            dictionary.count_page(sample.keys)
+    return dictionary
+
+
+def site_rows(pages: list[Record], weight: float) -> Iterator[Rows]:
+    chance = random.Random(0)
+    samples = [take_sample(page["url"], parse(page["url"], page["html"])) for page in pages]
+    articles = [n for n, page in enumerate(pages) if page["text"] and samples[n].keys]
+    listings = [n for n, page in enumerate(pages) if page["kind"] == "listing"]
+    shares = {n: body_shares(samples[n], pages[n]) for n in articles}
+    sizes = RELEASE_SIZES if len(articles) > 1 else (1,) * len(articles)
+    for size in sizes:
+        release = chance.sample(articles, min(size, len(articles)))
+        # The dictionary may have counted listings, or earlier releases, besides these pages.
+        earlier = chance.sample(range(len(pages)), min(len(pages), chance.choice((0, 0, 3, 12))))
+        dictionary = counted([samples[n] for n in dict.fromkeys(release + earlier)])
+        survey = Survey([samples[n] for n in release], dictionary)
+        share = np.concatenate([shares[n] for n in release])
+        release_weight = weight / len(sizes) * (1.5 if size > 1 else 0.5 + 0.5 * (len(sizes) == 1))
+        yield body_rows(survey, share, release_weight)
+        yield from headline_rows(survey, share, [pages[n] for n in release], release_weight)
+    for others in (0, 3, 10, 20) if len(pages) > 1 else (0,):
+        known = chance.sample(range(len(pages)), min(others, len(pages)))
+        chosen = listings + chance.sample(articles, min(len(articles), 24))
+        rows = [
+            listing_features(samples[n], counted([samples[k] for k in dict.fromkeys([n, *known])]))
+            for n in chosen
+        ]
+        if rows:
+            labels = np.array([pages[n]["kind"] == "listing" for n in chosen], float)
+            table = np.array([list(row.values()) for row in rows], np.float32)
+            each = min(1.0, weight / len(rows) * 2)
+            yield Rows("listing", list(rows[0]), table, labels, np.full(len(rows), each))
+
+
+def body_rows(survey: Survey, share: Any, weight: float) -> Rows:
+    """A slot weighs what a mistake on it would cost its pages' F1."""
+    body_sizes = np.bincount(survey.page, survey.size * share)
+    cost = survey.size / (body_sizes[survey.page] + 200)
+    total = survey.by_slot(cost)
+    rows = np.flatnonzero(total)
+    labels = (survey.by_slot(cost * share)[rows] / total[rows]).clip(0, 1)
+    weights = (total[rows] / len(survey.samples)).clip(0, 1) ** 0.7 * weight * 5
+    return Rows("body", *_table(survey.features, rows), labels, weights)
+
+
+def headline_rows(survey: Survey, share: Any, pages: list[Record], weight: float) -> Iterator[Rows]:
+    if not all(page["title"] for page in pages):
+        return
+    is_body = survey.by_slot(survey.size * share) > survey.by_slot(survey.size) / 2
+    features, rows = Landmarks(survey, list(range(len(pages))), is_body).headline_features()
+    right = np.zeros(len(is_body))
+    for page, sample, slots in zip(pages, survey.samples, survey.slots.of_elements, strict=True):
+        headline = tokens(page["title"])
+        for slot, first in zip(*np.unique(slots, return_index=True), strict=True):
+            text = sample.outline.elements[first].text
+            right[slot] += len(text) < 1000 and tokens(text) == headline
+    if len(rows):
+        labels = right[rows] / survey.pages_with[rows]
+        yield Rows("headline", *_table(features, rows), labels, np.full(len(rows), weight))
+
+
+def _table(features: dict[str, Any], rows: Any) -> tuple[list[str], Any]:
+    return list(features), np.array(list(features.values()), np.float32).T[rows]
+
+
+def fit(examples: list[Rows]) -> dict[str, list[Any]]:
+    by_model = defaultdict(list)
+    for rows in examples:
+        by_model[rows.model].append(rows)
+    forests = {}
+    for model, parts in by_model.items():
+        data = lightgbm.Dataset(
+            np.vstack([part.table for part in parts]),
+            np.concatenate([part.labels for part in parts]),
+            weight=np.concatenate([part.weights for part in parts]),
+        )
+        trees = lightgbm.train(SHARED_SETTINGS | SETTINGS[model], data).dump_model()["tree_info"]
+        forests[model] = [_readable(tree["tree_structure"], parts[0].names) for tree in trees]
+    return forests
+
+
+def _readable(node: dict[str, Any], names: list[str]) -> Any:
+    if "leaf_value" in node:
+        return round(node["leaf_value"], 3)
+    limit = node["threshold"]
+    return [
+        names[node["split_feature"]],
+        float(f"{limit:.4g}") if abs(limit) > 1e-9 else 1e-9 if limit >= 0 else -1e-9,
+        _readable(node["left_child"], names),
+        _readable(node["right_child"], names),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="holds the folders sites, news and single")
+    parser.add_argument("--hold-out", action="store_true", help="leave out every fourth site")
+    arguments = parser.parse_args()
+    examples = [
+        rows
+        for folder, position, pages in corpus_sites(arguments.corpus)
+        if not (arguments.hold_out and is_held_out(position))
+        for rows in site_rows(pages, FOLDER_WEIGHTS[folder])
+    ]
+    for model, trees in fit(examples).items():
+        lines = ",\n".join(json.dumps(tree) for tree in trees)
+        (WEIGHTS / f"{model}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""A cut: the text of a page's chosen containers, from which every method takes its body."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from famex_scrapy.body.body import Body
+from famex_scrapy.page import links, render
+from famex_scrapy.page.blocks import Blocks, read_blocks
+from famex_scrapy.page.tree import Element, Tree
+
+_RICH_FORMATS = frozenset({"html", "markdown"})
+# A body is a list of pointers with this many links that make this share of its text.
+_LISTING_LINKS = 5
+_LISTING_SHARE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    base_url: str
+    blocks: Blocks
+    link_labels: list[str]
+    markup: Element | None  # a copy, kept where a rich format is wanted
+
+    def body(self, method: str, start: int = 0, end: int | None = None, *, framed: bool = False) -> Body:
+        """Return blocks *start* to *end*. If *framed*, the images just outside them are not theirs."""
+        texts = self.blocks.texts
+        end = len(texts) if end is None else end
+        body = Body(method, texts[start:end])
+        if self.blocks.images:
+            images = (image for at, image in self.blocks.images if start + framed <= at <= end - framed)
+            body.pictures = links.pictures(images, self.base_url)
+        if self.markup is not None:
+            urls = {picture["url"] for picture in body.pictures}
+            body.html, body.markdown = render.render(
+                self.markup, texts[:start], body.blocks, urls, self.base_url
+            )
+        return body
+
+
+def mainly_points(blocks: Sequence[str], link_labels: Sequence[str]) -> bool:
+    """Tell whether *blocks* are mostly links to other pages."""
+    if len(link_labels) < _LISTING_LINKS:
+        return False
+    enough = _LISTING_SHARE * sum(map(len, blocks))
+    if sum(map(len, link_labels)) <= enough:
+        return False
+    labels = [
+        label
+        for label in link_labels
+        if label and "://" not in label and not links.DOCUMENT_NAME.search(label)
+    ]
+    return len(labels) >= _LISTING_LINKS and sum(map(len, labels)) > enough
+
+
+def cut(tree: Tree, containers: Sequence[Element], formats: Collection[str]) -> Cut:
+    """Read *containers*, whose markup is used up."""
+    markup = None if _RICH_FORMATS.isdisjoint(formats) else render.duplicate(containers)
+    labels = [link.text.strip() for c in containers for link in c.iter_elements("a") if link.attr("href")]
+    return Cut(tree.base_url, read_blocks(containers), labels, markup)

@@ -1,0 +1,42 @@
+"""Metadata for the methods that learn no template."""
+
+from itertools import islice
+
+from famex_scrapy.body.body import Body
+from famex_scrapy.body.cut import Cut, mainly_points
+from famex_scrapy.body.edges import is_date_line
+from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.links import Link
+from famex_scrapy.page.metadata import read_credits
+from famex_scrapy.page.titles import declared_title
+from famex_scrapy.page.tree import Tree
+
+_HEADINGS_READ = 20
+# A date line stands within this many blocks after the headline.
+_BLOCKS_READ = 8
+
+
+def find_headline(tree: Tree) -> str | None:
+    """Return the longest heading that the <title> quotes, or else what the head declares."""
+    headings = islice(tree.body.iter_elements(("h1", "h2", "h3")), _HEADINGS_READ)
+    declared = declared_title(tree) or ""
+    quoted = [text for text in (tidy(h.text) for h in headings) if text and text in tree.title]
+    longest = max(quoted, key=len, default="")
+    return (longest if 2 * len(longest) >= len(declared) else declared) or None
+
+
+def add_metadata(body: Body, tree: Tree, url: str, title: str | None, blocks: list[str]) -> None:
+    """Fill in *body* from the page's *blocks* that follow its headline."""
+    anchor = title if title in blocks else next(iter(body.blocks), None)
+    at = blocks.index(anchor) if anchor in blocks else 0
+    near = blocks[max(0, at - 2) : at + _BLOCKS_READ]
+    lines = "\n".join(block for block in near if is_date_line(block))
+    body.title = title
+    body.published, body.author, body.source = read_credits(tree, url, lines, lines)
+
+
+def add_links(body: Body, page: Cut, attachments: list[Link]) -> None:
+    """Give *body* the page's attachments, and judge by its links whether it is a listing."""
+    labels = set(page.link_labels)
+    body.attachments = attachments
+    body.listing = mainly_points(body.blocks, [block for block in body.blocks if block in labels])

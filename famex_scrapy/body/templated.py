@@ -1,0 +1,99 @@
+"""Extract pages by their templates: select, drop, read the landmarks, trim the edges."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from famex_scrapy.body.body import Body
+from famex_scrapy.body.cut import Cut, cut, mainly_points
+from famex_scrapy.body.edges import count_edges, is_date_line, trim_edges
+from famex_scrapy.body.visit import Visit
+from famex_scrapy.family.template import Template
+from famex_scrapy.page import links
+from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.metadata import read_credits
+from famex_scrapy.page.titles import declared_title, read_headline
+from famex_scrapy.page.tree import EMBEDS, Element, Tree
+
+_MEDIA = EMBEDS | {"img"}
+# A date line is short. A slot that also wraps the body is read only this far.
+_STRINGS_OF_A_LINE = 16
+_LINE_LENGTH = 300
+
+
+def fitting_containers(tree: Tree, template: Template, *, strict: bool) -> list[Element]:
+    """Return the page's containers. A *strict* fit needs their content, and the headline, too."""
+    containers = template.containers(tree)
+    if not (containers and strict):
+        return containers
+    if template.headline and not tree.body.select_one(template.headline):
+        return []
+    first = containers[0]
+    filled = next(first.stripped_strings, None) or next(first.iter_elements(_MEDIA), None)
+    return containers if filled or len(containers) > 1 else []
+
+
+@dataclass(slots=True)
+class _Reading:
+    visit: Visit
+    template: Template
+    title: str | None
+    date_line: str
+    byline: str
+    name: str
+    attachments: list[links.Link]
+    beside: list[links.Link]
+    cut: Cut
+
+
+def bodies_by_template(visits: Sequence[Visit], formats: Collection[str]) -> list[Body]:
+    """All pages' edges are counted before any is trimmed, so the first gains from the last."""
+    return [_trim(reading) for reading in [_read(visit, formats) for visit in visits]]
+
+
+def _read(visit: Visit, formats: Collection[str]) -> _Reading:
+    tree, template, containers = visit.tree, visit.template, visit.containers
+    assert template is not None
+    title = read_headline(tree, template.headline) or declared_title(tree, template.site_names)
+    date_line = _line(tree, template.date, dated=True)
+    byline = "\n".join([_line(tree, selector) for selector in template.bylines])
+    name = _line(tree, template.author)
+    inside, beside = links.attachments_around(containers, tree.base_url)
+    if template.drop:
+        drop = ",".join(template.drop)
+        for container in containers:
+            for element in container.select(drop):
+                element.clear()
+    text = cut(tree, containers, formats)
+    count_edges(text.blocks.texts, [link["url"] for link in beside], template.edges)
+    return _Reading(visit, template, title, date_line, byline, name, inside, beside, text)
+
+
+def _trim(reading: _Reading) -> Body:
+    template, blocks = reading.template, reading.cut.blocks.texts
+    start, end = trim_edges(blocks, reading.title, template.edges, reading.cut.link_labels)
+    body = reading.cut.body("template" if template.support > 1 else "page", start, end)
+    body.title, body.template = reading.title, template
+    body.listing = template.listing or mainly_points(blocks, reading.cut.link_labels)
+    body.attachments = reading.attachments + [
+        link for link in reading.beside if template.edges.counts[link["url"]] < 3
+    ]
+    if not body.listing:
+        head = [block for block in blocks[:start] if is_date_line(block)]
+        date_line = "\n".join([reading.date_line, *head])
+        byline = "\n".join([reading.byline, date_line, *blocks[end:]])
+        visit = reading.visit
+        body.published, body.author, body.source = read_credits(
+            visit.tree, visit.page.url, date_line, byline, reading.name
+        )
+    return body
+
+
+def _line(tree: Tree, selector: str | None, *, dated: bool = False) -> str:
+    element = tree.body.select_one(selector) if selector else None
+    if element is None:
+        return ""
+    text = " ".join(islice(element.stripped_strings, _STRINGS_OF_A_LINE))[:_LINE_LENGTH]
+    if dated and (stamp := element.attr("datetime")):
+        text = f"{stamp} {text}"
+    return tidy(text)

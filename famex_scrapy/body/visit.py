@@ -1,0 +1,32 @@
+"""A page on its way through a method, with what has been found out about it."""
+
+from dataclasses import dataclass, field
+
+from famex_scrapy.family.sample import Sample, take_sample
+from famex_scrapy.family.template import Template
+from famex_scrapy.page.page import Page
+from famex_scrapy.page.tree import Element, Tree, parse
+
+
+@dataclass(slots=True)
+class Visit:
+    page: Page
+    tree: Tree
+    template: Template | None = None
+    containers: list[Element] = field(default_factory=list)
+    listing: bool = False
+    _sample: Sample | None = None
+
+    @property
+    def is_blank(self) -> bool:
+        return next(self.tree.body.stripped_strings, None) is None
+
+    @property
+    def sample(self) -> Sample:
+        if self._sample is None:
+            self._sample = take_sample(self.page.url, self.tree)
+        return self._sample
+
+
+def visit(page: Page) -> Visit:
+    return Visit(page, parse(page.url, page.html))

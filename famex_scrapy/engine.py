@@ -1,0 +1,182 @@
+"""The one engine behind the crawl, `extract()` and the command.
+
+`admit` is the middleware's half: it holds a page or releases it. `finish` is the pipeline's:
+it learns from a release and turns its pages into items.
+"""
+
+import logging
+from collections import Counter, OrderedDict, deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from famex_scrapy.body.body import Body
+from famex_scrapy.body.methods import METHODS
+from famex_scrapy.body.selected import apply_selectors, check_selectors, selected_body, selectors_for
+from famex_scrapy.body.visit import Visit, visit
+from famex_scrapy.errors import StoreError
+from famex_scrapy.family.families import Families, Family
+from famex_scrapy.family.holding import Holding
+from famex_scrapy.item import BodyItem, body_item
+from famex_scrapy.options import Options
+from famex_scrapy.page.language import language_of
+from famex_scrapy.page.navbar import find_navbar
+from famex_scrapy.page.page import Page
+from famex_scrapy.store.opening import open_store
+from famex_scrapy.store.spool import Row, Spool
+
+logger = logging.getLogger(__name__)
+
+# Held pages stay parsed up to this much HTML in all, so that most are parsed only once.
+_PARSED_LENGTH = 2_000_000
+
+
+@dataclass(slots=True, eq=False)
+class Ticket:
+    """A released page, until its item is delivered."""
+
+    page: Page
+    family: str
+    visit: Visit | None = None
+    row: int | None = None  # in the spool
+    item: BodyItem | None = None
+
+
+class Engine:
+    def __init__(self, options: Options, job_folder: Path | None = None) -> None:
+        """With a *job_folder*, held pages and lessons outlive the process."""
+        check_selectors(options.selectors)
+        self.options = options
+        self.stats: Counter[str] = Counter()
+        self.failure: StoreError | None = None  # once set, the caller should stop feeding us
+        self.observer: Callable[[Page, Family, Body, BodyItem], None] | None = None
+        place = options.store or (job_folder and str(job_folder / "store.sqlite"))
+        self.store = open_store(place, self._fail)
+        self._spool = Spool(job_folder and job_folder / "spool.sqlite", self._fail)
+        self.holding = Holding(self._spool, options.family_size, options.max_wait)
+        self.families = Families(self.store, options.method)
+        self._method = METHODS[options.method](options, self.families)
+        self._unfinished: deque[list[Ticket]] = deque()
+        self._parsed: OrderedDict[int, Visit] = OrderedDict()
+        self._parsed_length = 0
+
+    def admit(self, page: Page) -> list[Ticket]:
+        """Take in a page, and return the pages that it releases: itself, its family or none."""
+        # The decision must not depend on how far behind the pipeline is.
+        while self._unfinished:
+            self._finish_release()
+        self.stats["pages"] += 1
+        try:
+            if self.options.selectors and not (page.refusal or page.selected):
+                selectors = selectors_for(page.host, self.options.selectors)
+                page = apply_selectors(page, selectors) if selectors else page
+            return self._hold_or_pass(visit(page))
+        except Exception as error:
+            return self._queue([Ticket(_refused(page, error), self.families.join(page.host, ()).key)])
+
+    def release_overdue(self) -> list[Ticket]:
+        """Release one family that has waited `max_wait`, if there is one."""
+        family = self.holding.longest_overdue()
+        return self.release(family) if family else []
+
+    def held_families(self) -> list[str]:
+        """List the families that hold pages, largest first: they teach their host's others."""
+        return sorted(self.holding.families(), key=lambda key: -self.holding.size(key))
+
+    def release(self, family: str) -> list[Ticket]:
+        return self._queue([self._ticket(family, row) for row in self.holding.release(family)])
+
+    def finish(self, ticket: Ticket) -> BodyItem:
+        """Return a released page's item. Releases are worked off in their order."""
+        while ticket.item is None:
+            self._finish_release()
+        return ticket.item
+
+    def delivered(self, ticket: Ticket) -> None:
+        if ticket.row is not None:
+            self.holding.forget(ticket.row)
+
+    def close(self) -> None:
+        self.families.save()
+        self.store.close()
+        self._spool.close()
+
+    def _hold_or_pass(self, found: Visit) -> list[Ticket]:
+        page = found.page
+        family = self.families.join(page.host, find_navbar(found.tree))
+        self.stats["families"] += family.pages == 1
+        if not (
+            found.is_blank
+            or self._method.is_ready(found, family)
+            or (self.families.catch_up(page.host) and self._method.is_ready(found, family))
+        ):
+            fingerprint = None if found.listing else found.sample.fingerprint()
+            if (row := self.holding.hold(family.key, fingerprint, page)) is not None:
+                self.stats["held"] += 1
+                self._keep_parsed(row, found)
+                rows = self.holding.release_if_full(family.key)
+                return self._queue([self._ticket(family.key, row) for row in rows])
+        return self._queue([Ticket(page, family.key, found)])
+
+    def _keep_parsed(self, row: int, found: Visit) -> None:
+        self._parsed[row] = found
+        self._parsed_length += len(found.page.html)
+        while self._parsed_length > _PARSED_LENGTH:
+            self._parsed_length -= len(self._parsed.popitem(last=False)[1].page.html)
+
+    def _ticket(self, family: str, row: Row) -> Ticket:
+        found = self._parsed.pop(row.id, None)
+        if found is None:
+            return Ticket(self.holding.page(row.id), family, row=row.id)
+        self._parsed_length -= len(found.page.html)
+        return Ticket(found.page, family, found, row.id)
+
+    def _queue(self, release: list[Ticket]) -> list[Ticket]:
+        if release:
+            self._unfinished.append(release)
+        return release
+
+    def _finish_release(self) -> None:
+        release = self._unfinished.popleft()
+        family = self.families.find(release[0].family)
+        for ticket, body in zip(release, self._bodies(release, family), strict=True):
+            item = ticket.item = body_item(ticket.page.url, ticket.family, body, self.options)
+            self.stats[f"kind/{item['kind']}"] += 1
+            if body.method:
+                self.stats[f"method/{body.method}"] += 1
+            if self.observer:
+                self.observer(ticket.page, family, body, item)
+        if release[0].row is not None:
+            self.families.share(family)
+
+    def _bodies(self, release: list[Ticket], family: Family) -> list[Body]:
+        try:
+            visits = [ticket.visit or visit(ticket.page) for ticket in release]
+            for ticket in release:
+                ticket.visit = None  # extraction uses its tree up
+            if visits[0].is_blank:  # never held, so always alone
+                return [Body(None, [], title=visits[0].tree.title or None, refusal=visits[0].page.refusal)]
+            bodies = self._method.bodies(visits, family)
+            return [self._completed(*pair) for pair in zip(bodies, visits, strict=True)]
+        except Exception as error:
+            if len(release) == 1:
+                return [Body(None, [], refusal=_refused(release[0].page, error).refusal)]
+            logger.debug("Extracting the pages of %s one by one", family.key, exc_info=True)
+            return [self._bodies([ticket], family)[0] for ticket in release]
+
+    def _completed(self, body: Body, found: Visit) -> Body:
+        if markup := found.page.selected:
+            body = selected_body(markup, body, found.tree.base_url, self.options.wanted)
+        elif self.options.selectors:
+            selectors = selectors_for(found.page.host, self.options.selectors)
+            self.stats["selector_misses"] += bool(selectors and selectors.body)
+        body.language = language_of([body.title or "", *body.blocks], found.tree.declared_language)
+        return body
+
+    def _fail(self, error: StoreError) -> None:
+        self.failure = self.failure or error
+
+
+def _refused(page: Page, error: Exception) -> Page:
+    logger.warning("Could not extract %s", page.url, exc_info=error)
+    return replace(page, html="", refusal=f"extraction failed: {type(error).__name__}: {error}")

@@ -1,0 +1,13 @@
+"""The errors that famex raises."""
+
+
+class FamexError(Exception):
+    """The base of them all."""
+
+
+class OptionError(FamexError, ValueError):
+    """A setting, keyword or flag has a wrong name or value."""
+
+
+class StoreError(FamexError):
+    """The store or the spool can't be opened or written."""

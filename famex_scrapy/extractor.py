@@ -1,0 +1,92 @@
+"""Extraction without a crawl: `extract()` for a batch of pages, `Extractor` for a stream."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+from scrapy.http import Response
+
+from famex_scrapy.engine import Engine, Ticket
+from famex_scrapy.errors import OptionError
+from famex_scrapy.item import BodyItem, reason_to_drop
+from famex_scrapy.options import Options
+from famex_scrapy.page.page import read_page
+
+Content = str | bytes | Response
+
+
+class Extractor:
+    """Takes pages one at a time, and returns their items as their families are released.
+
+    The keywords are the settings without `FAMEX_`, in lower case: docs/settings.md.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        self._options = Options.read(options)
+        if self._options.fields:
+            raise OptionError("fields fills a spider's own items, so it works only in a crawl.")
+        self._engine = Engine(self._options)
+        self._fed = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def feed(self, url: str, html: Content) -> list[BodyItem]:
+        """Return the items that this page released: its own, its family's, or none."""
+        return [item for _, item in self._feed(url, html)]
+
+    def flush(self) -> list[BodyItem]:
+        """Return the items of all pages that are still held."""
+        return list(self.drain())
+
+    def drain(self) -> Iterator[BodyItem]:
+        """Like `flush`, but a family at a time, for when many pages are held."""
+        return (item for _, item in self._drain())
+
+    def close(self) -> None:
+        """Save what was learned. Pages still held are discarded: flush first."""
+        self._engine.close()
+
+    def _feed(self, url: str, html: Content) -> list[tuple[int, BodyItem]]:
+        if self._engine.failure:
+            raise self._engine.failure
+        if not isinstance(url, str) or not isinstance(html, Content):
+            kinds = f"({type(url).__name__}, {type(html).__name__})"
+            raise TypeError(f"A page is a URL as str and its HTML as str or bytes, not {kinds}.")
+        page = read_page(url, html, self._options.max_page_size, cargo=self._fed)
+        self._fed += 1
+        items = self._items(self._engine.admit(page))
+        while overdue := self._engine.release_overdue():
+            items += self._items(overdue)
+        return items
+
+    def _drain(self) -> Iterator[tuple[int, BodyItem]]:
+        for family in self._engine.held_families():
+            yield from self._items(self._engine.release(family))
+
+    def _items(self, release: list[Ticket]) -> list[tuple[int, BodyItem]]:
+        """Return each item that is not dropped, with its page's place in the input."""
+        items = []
+        for ticket in release:
+            item = self._engine.finish(ticket)
+            self._engine.delivered(ticket)
+            if not reason_to_drop(item, self._options):
+                items.append((ticket.page.cargo, item))
+        return items
+
+
+def extract(pages: Iterable[tuple[str, Content] | Response], **options: Any) -> list[BodyItem]:
+    """Return one item for each of *pages*, in their order.
+
+    A page is a `(url, html)` pair or a Scrapy response. The keywords are those of `Extractor`.
+    """
+    placed: list[tuple[int, BodyItem]] = []
+    with Extractor(**options) as extractor:
+        for page in pages:
+            if isinstance(page, str | bytes):
+                raise TypeError("extract() takes a list of (url, html) pairs, or of responses.")
+            placed += extractor._feed(*((page.url, page) if isinstance(page, Response) else page))
+        placed += extractor._drain()
+    return [item for _, item in sorted(placed, key=lambda pair: pair[0])]

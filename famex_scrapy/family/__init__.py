@@ -1,0 +1,1 @@
+"""Many pages: grouping and holding, the dictionary, the learned template."""

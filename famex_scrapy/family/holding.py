@@ -1,0 +1,77 @@
+"""Hold each family's pages in the spool, and decide when to release them."""
+
+import time
+from collections.abc import Iterator
+
+from famex_scrapy.page.page import Page
+from famex_scrapy.store.spool import Row, Spool
+
+# Copies don't count towards N, but a family of nothing else must not wait for ever.
+_MOST_HELD_PER_PAGE_NEEDED = 3
+
+
+class Holding:
+    def __init__(self, spool: Spool, family_size: int, max_wait: float) -> None:
+        self._spool, self._family_size, self._max_wait = spool, family_size, max_wait
+        self._since: dict[str, float] = {}  # oldest first
+        self._released: set[int] = set()  # rows that stay in the spool until delivered
+        self.count = 0
+
+    def hold(self, family: str, fingerprint: int | None, page: Page) -> int | None:
+        """Return the page's row, or nothing if it could not be held."""
+        row = self._spool.add(family, fingerprint, page)
+        if row is not None:
+            self._since.setdefault(family, time.monotonic())
+            self.count += 1
+        return row
+
+    def release_if_full(self, family: str) -> list[Row]:
+        """Release a family at N content pages. N listings leave alone: they teach no article."""
+        rows = self._waiting(family)
+        contents = [row.fingerprint for row in rows if row.fingerprint is not None]
+        most = _MOST_HELD_PER_PAGE_NEEDED * self._family_size
+        if len(set(contents)) >= self._family_size or len(contents) >= most:
+            return self.release(family)
+        if len(rows) - len(contents) < self._family_size:
+            return []
+        if not contents:
+            return self.release(family)
+        return self._mark([row for row in rows if row.fingerprint is None])
+
+    def release(self, family: str) -> list[Row]:
+        self._since.pop(family, None)
+        return self._mark(self._waiting(family))
+
+    def families(self) -> list[str]:
+        return list(self._since)
+
+    def size(self, family: str) -> int:
+        return len(self._waiting(family))
+
+    def longest_overdue(self) -> str | None:
+        for family, since in self._since.items():
+            return family if time.monotonic() - since >= self._max_wait else None
+        return None
+
+    def page(self, row: int) -> Page:
+        page: Page = self._spool.page(row)
+        return page
+
+    def forget(self, row: int) -> None:
+        """Remove a released page, now that its item is delivered."""
+        if self._spool.remove(row):
+            self._released.discard(row)
+
+    def recover(self) -> Iterator[tuple[int, Page]]:
+        """Yield what a killed run left in the spool. Forget each row once it is held anew."""
+        rows = self._spool.all_ids()
+        self._released.update(rows)
+        return ((row, self.page(row)) for row in rows)
+
+    def _waiting(self, family: str) -> list[Row]:
+        return [row for row in self._spool.rows(family) if row.id not in self._released]
+
+    def _mark(self, rows: list[Row]) -> list[Row]:
+        self._released.update(row.id for row in rows)
+        self.count -= len(rows)
+        return rows

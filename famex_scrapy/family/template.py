@@ -1,0 +1,59 @@
+"""A template: where one layout of a family keeps its body and its metadata."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.page.tree import Element, Tree
+
+
+@dataclass(slots=True)
+class Template:
+    """Every string but `site_names` is a CSS selector."""
+
+    body: str
+    repeats: bool = False  # the container stands several times a page, as a forum's posts do
+    extras: list[str] = field(default_factory=list)  # further containers, such as a lead
+    drop: list[str] = field(default_factory=list)  # relative to a container
+    headline: str | None = None
+    date: str | None = None
+    author: str | None = None  # holds a bare name
+    bylines: list[str] = field(default_factory=list)  # hold labelled credits
+    site_names: list[str] = field(default_factory=list)  # the parts of <title> that repeat
+    listing: bool = False
+    support: int = 1  # how many pages taught it
+    last_used: int = 0  # the family's page count at that time
+    edges: Dictionary = field(default_factory=Dictionary)  # of its bodies' first and last blocks
+
+    @property
+    def layout(self) -> tuple[object, ...]:
+        """What tells this template from the family's others."""
+        return self.body, self.headline, self.repeats, self.listing
+
+    def containers(self, tree: Tree) -> list[Element]:
+        """Return the page's containers in page order, or nothing if it has another layout."""
+        found = select_outermost(tree, self.body)
+        if not found or (len(found) > 1 and not self.repeats):
+            return []
+        if self.extras:
+            return select_outermost(tree, ",".join([self.body, *self.extras]))
+        return found
+
+    def to_json(self) -> dict[str, Any]:
+        data = {name: getattr(self, name) for name in self.__slots__}
+        return data | {"edges": self.edges.to_json()}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(**data | {"edges": Dictionary.from_json(data["edges"])})
+
+
+def select_outermost(tree: Tree, selector: str) -> list[Element]:
+    if selector == "body":
+        return [tree.body]
+    found = tree.body.select(selector)
+    if len(found) < 2:
+        return found
+    chosen = set(found)
+    outermost = [element for element in found if chosen.isdisjoint(element.ancestors)]
+    return [element for element in outermost if element.text.strip()] or outermost[:1]

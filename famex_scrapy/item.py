@@ -1,0 +1,85 @@
+"""The item that each page becomes."""
+
+from collections.abc import Callable
+
+from scrapy import Field, Item
+
+from famex_scrapy.body.body import Body
+from famex_scrapy.options import Options
+
+
+class BodyItem(Item):
+    """A page's body and metadata. docs/items.md describes each field."""
+
+    url = Field()
+    family = Field()
+    kind = Field()
+    title = Field()
+    published = Field()
+    author = Field()
+    source = Field()
+    language = Field()
+    text = Field()
+    pictures = Field()
+    attachments = Field()
+    method = Field()
+    duplicate_of = Field()
+    similarity = Field()
+    error = Field()
+
+    # Set only where FAMEX_FORMATS asks for them.
+    blocks = Field()
+    markdown = Field()
+    html = Field()
+    file_urls = Field()
+    image_urls = Field()
+
+    # Scrapy's media pipelines put their results here.
+    files = Field()
+    images = Field()
+
+
+def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
+    text = options.separator.join(body.blocks)
+    kind, error = "listing" if body.listing else "article", body.refusal
+    if error:
+        kind = "refused"
+    elif not (text or body.pictures or body.attachments):
+        kind, error = "empty", "the page has no text of its own"
+    item = BodyItem(
+        url=url,
+        family=family,
+        kind=kind,
+        title=body.title,
+        published=body.published,
+        author=body.author,
+        source=body.source,
+        language=body.language,
+        text=text,
+        pictures=body.pictures,
+        attachments=body.attachments,
+        method=body.method,
+        duplicate_of=None,
+        similarity=None,
+        error=error,
+    )
+    for name in options.wanted:
+        item[name] = _OPTIONAL_FIELDS[name](body)
+    return item
+
+
+def reason_to_drop(item: BodyItem, options: Options) -> str | None:
+    """Return the entry of FAMEX_DROP that applies to *item*, if one does."""
+    for reason in options.drop:
+        if item["kind"] == reason or (reason == "duplicate" and item["duplicate_of"]):
+            return reason
+    return None
+
+
+_OPTIONAL_FIELDS: dict[str, Callable[[Body], object]] = {
+    "blocks": lambda body: body.blocks,
+    "markdown": lambda body: body.markdown,
+    "html": lambda body: body.html,
+    "file_urls": lambda body: [link["url"] for link in body.attachments],
+    "image_urls": lambda body: [link["url"] for link in body.pictures],
+}

@@ -1,0 +1,1 @@
+"""One page: parsing, blocks, navbar, metadata, rendering. Only here is the parser named."""

@@ -1,0 +1,90 @@
+"""Turn elements into ordered blocks of text, inside the parser's C code."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from famex_scrapy.page.tree import Element, Text
+
+# The commonest come first: selectors are tried in order.
+BLOCK_TAGS = tuple(
+    "p div br td li tr ul h1 h2 h3 h4 h5 h6 dd dt dl th table tbody pre ol section blockquote "
+    "address article aside body caption center details dir fieldset figcaption figure footer "
+    "form header hgroup hr legend listing main marquee menu nav plaintext summary tfoot thead "
+    "xmp".split()
+)
+CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
+_INLINE = f":not({','.join(BLOCK_TAGS)})"
+_LINES_OF_CODE = frozenset({"br", "div", "li", "p", "tr"})
+
+# The parser lets no NUL into a text, so a page cannot forge these marks.
+_PICTURE_MARK = "\0p"
+_CODE_MARK = "\0c"
+
+# Browsers drop a source line break between characters of scripts that use no spaces.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’"
+_BREAK_IN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}])[ \t]*\n[ \t\n]*(?=[{_UNSPACED}])")
+_BLANK = " \u200b\ufeff"
+
+
+@dataclass(frozen=True, slots=True)
+class Blocks:
+    """Text in reading order. Each image stands with the number of blocks that precede it."""
+
+    texts: list[str]
+    images: list[tuple[int, Element]]
+
+
+def read_blocks(containers: Iterable[Element]) -> Blocks:
+    """Return the blocks of *containers*. Their inline markup is used up."""
+    texts: list[str] = []
+    images: list[tuple[int, Element]] = []
+    for container in containers:
+        waiting = iter(_mark(container))
+        container.strip_tags(_INLINE).normalize()
+        for string in container.stripped_strings:
+            if "\0" in string:
+                images += [(len(texts), next(waiting)) for _ in range(string.count(_PICTURE_MARK))]
+                string = string.replace(_PICTURE_MARK, "")
+                if string.startswith(_CODE_MARK):
+                    if code := _trim_code(string.removeprefix(_CODE_MARK)):
+                        texts.append(code)
+                    continue
+            if text := tidy(string):
+                texts.append(text)
+    return Blocks(texts, images)
+
+
+def tidy(text: str) -> str:
+    """Collapse white space as a browser does."""
+    if "\n" in text and not text.isascii():
+        text = join_unspaced(text)
+    return " ".join(text.split()).strip(_BLANK)
+
+
+def join_unspaced(text: str) -> str:
+    return _BREAK_IN_UNSPACED.sub("", text)
+
+
+def code_text(element: Element) -> str:
+    """Return the text of a code block, whose lines a highlighter may have made elements."""
+    for line in list(element.iter_elements(_LINES_OF_CODE)):
+        if line.tag == "br" or not line.text.endswith("\n"):
+            line.insert_after(Text("\n"))
+    return element.text
+
+
+def _mark(container: Element) -> list[Element]:
+    """Put marks in the text for code and images, which merging inline markup would hide."""
+    for code in list(container.iter_elements(CODE_TAGS, include_self=True)):
+        code.text = _CODE_MARK + code_text(code)
+    images = list(container.iter_elements("img"))
+    for image in images:
+        image.replace_with(Text(_PICTURE_MARK))
+    return images
+
+
+def _trim_code(code: str) -> str:
+    """Drop blank lines at the ends, but not the first line's indentation."""
+    code = code.replace("\xa0", " ").rstrip()
+    return code[code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1 :]

@@ -1,0 +1,48 @@
+"""Read who wrote a page and which outlet it credits, from a byline."""
+
+import re
+
+_AUTHOR_LABELS = (
+    r"作\s*者|撰\s*稿人?|记\s*者|記\s*者|撰\s*文|发布[人者]|發[布佈][人者]|著者|投稿者|작성자|글쓴이"
+    r"|(?i:author|autor|auteur|автор)"
+)
+_SOURCE_LABELS = r"[来來]\s*源|出\s*[处處]|稿\s*源|出典|출처|(?i:source|quelle|fuente|источник)"
+# Where the value of one label ends: at the next label, at a date or at a separator.
+_END = (
+    rf"(?=\s*(?:$|[|｜【\[\]】]|\d{{2,4}}[-/.年]\d|(?:信息|文章|新闻|稿件|资料|内容|本文)?(?:{_AUTHOR_LABELS}"
+    rf"|{_SOURCE_LABELS})\s*[:：]|(?:发布|发表|更新|添加|录入|责任|浏览|点击|阅读|访问|编辑|审核|时间|日期"
+    r"|字体|字号|分享|打印|人气|摄影)[^\s:：]{0,3}\s*[:：\d(（]|(?<=\s)[^\s:：]{1,12}\s?[:：]|\n))"
+)
+_VALUE = rf"\s*[:：][^\S\n]*([^:：\n]{{0,60}}?){_END}"
+_AUTHOR = re.compile(rf"(?:{_AUTHOR_LABELS}){_VALUE}")
+_SOURCE = re.compile(rf"(?:{_SOURCE_LABELS}){_VALUE}")
+_BY = re.compile(
+    r"(?:^|\b(?i:posted|written|submitted|published|story)\b[^\n]{0,40}?\s|[|·•\d]\s)[Bb][Yy]:?\s+"
+    r"([^\W\d][^\n|·•,(]{1,60}?)(?=\s*(?:$|[|·•,(]|\s[-–—]\s|\s(?:on|at|in|for|[Uu]pdated)\s|\s\d))",
+    re.M,
+)
+_PLACEHOLDERS = frozenset(
+    {"", "未知", "佚名", "不详", "暂无", "无", "匿名", "null", "none", "unknown", "anonymous", "-"}
+)
+
+CREDIT_LABEL = re.compile(
+    rf"(?:{_AUTHOR_LABELS}|{_SOURCE_LABELS})\s*[:：]"
+    r"|^(?:(?i:posted|written|submitted|published)\b.{0,40}?\s)?[Bb][Yy]\b"
+)
+
+
+def read_author(byline: str) -> str | None:
+    match = _AUTHOR.search(byline) or _BY.search(byline)
+    return real_name(match[1]) if match else None
+
+
+def read_source(byline: str) -> str | None:
+    match = _SOURCE.search(byline)
+    return real_name(match[1]) if match else None
+
+
+def real_name(text: str) -> str | None:
+    name = " ".join(text.split()).strip(" /,，;；")
+    if name.endswith(("）", ")")) and not {"（", "("} & set(name):
+        name = name[:-1]
+    return None if name.lower() in _PLACEHOLDERS or "://" in name else name

@@ -1,0 +1,38 @@
+"""Find a page's navbar: the short link labels that it opens with."""
+
+from itertools import islice
+
+from xxhash import xxh32_hexdigest
+
+from famex_scrapy.page.tree import Tree
+
+Navbar = tuple[str, ...]
+
+# Position finds navbars that no tag or class names, and most Chinese sites name none.
+_LINKS_READ = 24
+_LABELS_KEPT = 10
+# In UTF-8 bytes: eight Chinese characters, or a few English words. Headlines are longer.
+_LONGEST_LABEL = 24
+# One or two links are not a bar.
+_FEWEST_LABELS = 3
+# Active items, submenus and greetings change some labels of one navbar, not most of them.
+_SAME_NAVBAR = 0.4
+
+
+def find_navbar(tree: Tree) -> Navbar:
+    """Return the navbar's labels, or nothing for a page without one."""
+    labels = [
+        label
+        for link in islice(tree.body.iter_elements("a"), _LINKS_READ)
+        if (label := link.text.strip()) and len(label.encode()) <= _LONGEST_LABEL
+    ]
+    return tuple(labels[:_LABELS_KEPT]) if len(labels) >= _FEWEST_LABELS else ()
+
+
+def navbar_hash(navbar: Navbar) -> str:
+    return xxh32_hexdigest("\n".join(navbar).encode())
+
+
+def nearly_equal(one: Navbar, other: Navbar) -> bool:
+    shorter, longer = sorted((set(one), set(other)), key=len)
+    return bool(shorter) and len(shorter & longer) >= _SAME_NAVBAR * len(shorter)

@@ -1,0 +1,64 @@
+"""A page as it comes in, before any parsing."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from scrapy.http import Response, TextResponse
+from w3lib.encoding import html_to_unicode
+
+_HOST = re.compile(r"[^:/?#]+://(?:[^/?#@]*@)?([^/?#]*)")
+# Text has hardly any control characters; compressed or random bytes are a tenth of them.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_SNIFFED_LENGTH = 512
+_BINARY_SHARE = 0.04
+_PAGE_END = re.compile(r"</(?:body|html)", re.I)
+_DOCUMENT_STARTS = ("%PDF-", "{\\rtf")
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    url: str
+    html: str
+    refusal: str | None = None  # why it can't be read
+    selected: str | None = None  # the markup that the user's own selectors chose
+    cargo: Any = None  # the caller's, returned with the item
+
+    @property
+    def host(self) -> str:
+        """The URL's host and port."""
+        match = _HOST.match(self.url)
+        return match[1].lower() if match else ""
+
+
+def read_page(url: str, content: str | bytes | Response, max_size: int, cargo: Any = None) -> Page:
+    """Decode *content*, unless it is too large or no text at all."""
+    size = len(content.body if isinstance(content, Response) else content)
+    if isinstance(content, str) and size <= max_size < 4 * size:
+        size = len(content.encode(errors="replace"))
+    if size > max_size:
+        return Page(url, "", f"the page is over the size limit of {max_size} bytes", cargo=cargo)
+    if isinstance(content, str):
+        html = content
+    elif isinstance(content, TextResponse):
+        html = content.text
+    else:
+        body = content.body if isinstance(content, Response) else content
+        html = html_to_unicode(None, body, url=url)[1]
+    if _is_binary(html[:_SNIFFED_LENGTH]):
+        return Page(url, "", "the page is binary data, not HTML", cargo=cargo)
+    if isinstance(content, Response) and _is_truncated(content, html):
+        return Page(url, "", "the page is truncated: its download broke off", cargo=cargo)
+    return Page(url, html.removeprefix("\ufeff"), cargo=cargo)
+
+
+def _is_binary(start: str) -> bool:
+    return start.startswith(_DOCUMENT_STARTS) or (
+        len(_CONTROL.findall(start)) > _BINARY_SHARE * len(start) and "<html" not in start.lower()
+    )
+
+
+def _is_truncated(response: Response, html: str) -> bool:
+    """A server that merely states a wrong length still sends the page's end."""
+    broke_off = "dataloss" in response.flags or "download_stopped" in response.flags
+    return broke_off and not _PAGE_END.search(html)

@@ -1,0 +1,175 @@
+"""Write a body as sanitised HTML and as Markdown."""
+
+import copy
+from collections.abc import Collection, Sequence
+
+from turbohtml import Markdown
+from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace_node
+
+from famex_scrapy.page.blocks import BLOCK_TAGS, CODE_TAGS, code_text, join_unspaced
+from famex_scrapy.page.links import absolute_url, image_source
+from famex_scrapy.page.tree import Element, Text
+
+_KEPT_BLOCKS = frozenset(
+    "blockquote br caption dd dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre table tbody td tfoot th "
+    "thead tr ul".split()
+)
+_KEPT_INLINE = frozenset("a b code del em i img s strong sub sup".split())
+_OTHER_BLOCKS = frozenset(BLOCK_TAGS) - _KEPT_BLOCKS - CODE_TAGS
+_TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"})
+_SANITIZER = Sanitizer(
+    Policy(
+        tags=_KEPT_BLOCKS | _KEPT_INLINE | {"div"},
+        attributes={
+            "a": frozenset({"href"}),
+            "img": frozenset({"src", "alt"}),
+            "ol": frozenset({"start"}),
+            "td": frozenset({"colspan", "rowspan"}),
+            "th": frozenset({"colspan", "rowspan"}),
+        },
+        url_schemes=frozenset({"http", "https", "ftp", "mailto"}),
+        allow_relative_urls=False,
+        on_disallowed_tag=OnDisallowed.STRIP,
+    )
+)
+_MARKDOWN = Markdown(tables=Markdown.Tables(cell_blocks="text"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))
+# A cell with more paragraphs than this holds an article, not a value.
+_MOST_PARAGRAPHS_IN_CELL = 8
+
+
+def duplicate(containers: Sequence[Element]) -> Element:
+    """Copy *containers* under one root, before reading their blocks uses up their markup."""
+    copies = [copy.deepcopy(container) for container in containers]
+    for element in copies:
+        if element.tag not in {"pre", "table", "ul", "ol", "dl", "p"} and element.tag[0] != "h":
+            for part in list(element.iter_elements(_TABLE_PARTS)):
+                if part.closest("table") is None:
+                    part.tag = "div"
+            element.tag = "div"
+    return Element("div", children=copies)
+
+
+def render(
+    root: Element, skipped: Sequence[str], kept: Sequence[str], pictures: Collection[str], base: str
+) -> tuple[str, str]:
+    """Return the HTML and the Markdown of the *kept* blocks, which follow the *skipped* ones."""
+    _keep_range(root, sum(map(_letters, skipped)), sum(map(_letters, kept)))
+    for code in list(root.iter_elements(CODE_TAGS)):
+        code.text, code.tag = code_text(code).replace("\xa0", " "), "pre"
+    _resolve_links(root, pictures, base)
+    _join_unspaced_lines(root)
+    _remove_empty(root)
+    for table in root.select("table"):
+        if _is_layout(table):
+            _unwrap_table(table)
+    _flatten_wrappers(root)
+    clean = collapse_whitespace_node(_SANITIZER.sanitize_node(root))
+    return clean.inner_html.strip(), clean.to_markdown(_MARKDOWN)
+
+
+def _letters(text: str) -> int:
+    return len("".join(text.translate(_INVISIBLE).split()))
+
+
+def _texts(root: Element) -> list[Text]:
+    return [node for node in root.descendants if isinstance(node, Text)]
+
+
+def _keep_range(root: Element, skipped: int, kept: int) -> None:
+    """Blocks differ from the tree's text in white space alone, so letters locate them."""
+    seen = 0
+    for node in _texts(root):
+        letters = _letters(node.data)
+        if letters and not skipped <= seen < skipped + kept:
+            node.data = ""
+        seen += letters
+
+
+def _resolve_links(root: Element, pictures: Collection[str], base: str) -> None:
+    for image in root.select("img"):
+        url = absolute_url(base, image_source(image))
+        if url in pictures:
+            image.attrs["src"] = url
+        else:
+            image.extract()
+    for link in root.select("a"):
+        target = (link.attr("href") or "").strip()
+        url = target if target.startswith("mailto:") else target and absolute_url(base, target)
+        if url:
+            link.attrs["href"] = url
+        else:
+            link.tag = "span"
+
+
+def _join_unspaced_lines(root: Element) -> None:
+    """Drop source line breaks within Chinese, also where inline markup stands beside them."""
+    code = {node for pre in root.select("pre") for node in _texts(pre)}
+    nodes = [node for node in _texts(root) if node.data and node not in code]
+    before = ""
+    for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+        after = following.data.lstrip()[:1] if following else ""
+        if "\n" in node.data:
+            joined = join_unspaced(before + node.data + after)
+            node.data = joined[len(before) : len(joined) - len(after)]
+        before = node.data.rstrip()[-1:] or before
+
+
+def _remove_empty(root: Element) -> None:
+    filled: set[object] = {root}
+    leaves = [node for node in _texts(root) if _letters(node.data)] + root.select("img")
+    for leaf in leaves:
+        node: object = leaf
+        while node not in filled:
+            filled.add(node)
+            node = getattr(node, "parent", root)
+    for element in list(root.iter_elements()):
+        if element not in filled and element.parent in filled:
+            if element.tag in {"td", "th", "br"}:
+                element.clear()
+            else:
+                # What it kept apart stays apart.
+                element.replace_with(Element("div") if element.tag in BLOCK_TAGS else Text(element.text))
+
+
+def _is_layout(table: Element) -> bool:
+    if table.attr("role") == "presentation" or table.select_one("table,pre,h1,h2,h3"):
+        return True
+    rows = [row.select("td,th") for row in table.select("tr")]
+    return (
+        len(rows) < 2
+        or max(sum(bool(cell.text.strip()) for cell in row) for row in rows) < 2
+        or any(len(cell.select("p,br")) > _MOST_PARAGRAPHS_IN_CELL for row in rows for cell in row)
+        and not table.select_one("th")
+        and len(rows) < 4
+    )
+
+
+def _unwrap_table(table: Element) -> None:
+    parts = [table]
+    while parts:
+        part = parts.pop()
+        if part.tag not in {"td", "th", "caption"}:
+            parts += [child for child in part if isinstance(child, Element)]
+        part.tag = "div"
+
+
+def _flatten_wrappers(root: Element) -> None:
+    """A wrapper of text becomes a paragraph, and a wrapper of paragraphs goes."""
+    for wrapper in reversed(list(root.iter_elements(_OTHER_BLOCKS))):
+        wrapper.tag = "div"
+        children = [child for child in wrapper if not isinstance(child, Text) or child.data.strip()]
+        blocks = [c for c in children if isinstance(c, Element) and c.tag in BLOCK_TAGS and c.tag != "br"]
+        if children and len(blocks) == len(children):
+            wrapper.unwrap()
+        elif not children:
+            if not (_is_inline(wrapper.previous_sibling) and _is_inline(wrapper.next_sibling)):
+                wrapper.extract()
+            else:
+                wrapper.replace_with(Element("br"))
+        elif not blocks and not wrapper.select_one("p,div,table,ul,ol,pre"):
+            wrapper.tag = "p"
+
+
+def _is_inline(node: object) -> bool:
+    return isinstance(node, Text) or (isinstance(node, Element) and node.tag not in BLOCK_TAGS)

@@ -1,0 +1,27 @@
+"""What ends a sentence, in any script."""
+
+import re
+
+# Chinese, Devanagari, Arabic and Urdu, Armenian, Ethiopic, Myanmar, Khmer, Tibetan.
+UNAMBIGUOUS_STOPS = "。！？｡．।॥؟۔։።။។།"
+# These end a sentence only before a space: not in "3.14" or "example.org".
+SPACED_STOPS = ".!?"
+_FULL_STOP = re.compile(
+    rf"[{UNAMBIGUOUS_STOPS}]|[{SPACED_STOPS}](?![^\s\"'”’)»\u2e80-\u9fff])"
+    # Thai and Lao have no full stop: a space ends the sentence.
+    r"| (?<=[\u0e00-\u0eff] )(?=[\u0e00-\u0eff])"
+)
+_ENDINGS = frozenset(UNAMBIGUOUS_STOPS + SPACED_STOPS + '"”」…')
+
+
+def count_full_stops(text: str) -> int:
+    return len(_FULL_STOP.findall(text))
+
+
+def ends_sentence(text: str) -> bool:
+    return text[-1] in _ENDINGS
+
+
+def size_of(text: str) -> int:
+    """Measure text in UTF-8 bytes, by which a Chinese character says as much as three letters."""
+    return len(text.encode(errors="replace"))

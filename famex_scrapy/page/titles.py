@@ -1,0 +1,59 @@
+"""Find a page's headline within its <title>."""
+
+import re
+from collections.abc import Collection
+
+from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.dates import read_date
+from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.tree import Tree
+
+# A hyphen between Latin letters or digits joins a word; anywhere else it separates.
+_SEPARATOR = re.compile(
+    r"(\s*[|｜]+\s*|\s+(?:[-–—·•»«>/]+|::)\s+|-{2,}|(?<![A-Za-z0-9])[-_]|[-_](?![A-Za-z0-9]))"
+)
+
+
+def title_parts(title: str) -> list[str]:
+    return [part for part in map(str.strip, _SEPARATOR.split(title)[::2]) if part]
+
+
+def declared_title(tree: Tree, site_names: Collection[str] = ()) -> str | None:
+    """Return what the head calls the page, without the site's name."""
+    meta = tree.meta
+    names = {*site_names, meta.get("og:site_name"), meta.get("sitename")}
+    stated = " ".join((meta.get("articletitle") or meta.get("og:title") or "").split())
+    title = stated if stated and stated not in names else tree.title
+    if title in names:
+        return None
+    pieces = _SEPARATOR.split(title)
+    whole = len(pieces)
+    while len(pieces) > 1 and pieces[-1].strip() in names:
+        del pieces[-2:]
+    while len(pieces) > 1 and pieces[0].strip() in names:
+        del pieces[:2]
+    if len(pieces) == whole > 1 and title == tree.title and not site_names:
+        # Nothing names the site, so take the shorter end for it.
+        if size_of(pieces[0]) * 2 < size_of(pieces[-1]):
+            del pieces[:2]
+        else:
+            del pieces[-2:]
+    return "".join(pieces).strip() or None
+
+
+def read_headline(tree: Tree, selector: str | None) -> str | None:
+    """Return the text of the headline's slot, less any date line or badge that shares it."""
+    element = tree.body.select_one(selector) if selector else None
+    if element is None:
+        return None
+    if len(element) == 1:
+        return tidy(element.text) or None
+    lines = [line for line in map(tidy, element.to_text().split("\n")) if line]
+    whole = " ".join(lines)
+    if whole in tree.title:
+        return whole or None
+    first = tidy(next(element.stripped_strings, ""))
+    for part in (*lines[:1], first):
+        if part in title_parts(tree.title) and read_date(whole):
+            return part
+    return whole or None

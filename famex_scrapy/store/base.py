@@ -1,0 +1,41 @@
+"""What a store does."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+# Raise it with any change to what is stored, and migrate: tests/store/ keeps a file of each.
+FORMAT_VERSION = 1
+# A key that this many bodies of one length class have, such as a form letter's sentence, tells
+# nothing more. Leaving later bodies off its list keeps every look-up short.
+MOST_BODIES_PER_KEY = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A body for the duplicate index: its record, and what finds it."""
+
+    record: bytes
+    keys: Sequence[int]  # below 2**55
+    length_class: int  # below 2**8
+
+
+# Given the records found, oldest first, return the entry to add to the index, if any.
+Decision = Callable[[list[bytes]], Entry | None]
+
+
+class Store(Protocol):
+    lasting: bool  # other crawls, now or later, see what it holds
+    remote: bool  # its calls wait for a network
+
+    def load(self, name: str) -> str | None: ...
+
+    def save(self, name: str, value: str) -> None: ...
+
+    def search_and_add(self, keys: Sequence[int], length_classes: range, decide: Decision) -> None:
+        """Find the bodies with any of *keys*, and add what *decide* returns, as one atomic step.
+
+        *decide* may be called again if another crawl gets between.
+        """
+
+    def close(self) -> None: ...
