@@ -8,12 +8,13 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import lightgbm
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 import famex_scrapy.family
 from benchmarks.corpus import Record, is_held_out, read_folder, shingles, tokens
@@ -29,7 +30,6 @@ WEIGHTS = Path(famex_scrapy.family.__file__).parent / "weights"
 SETTINGS = {
     "body": {"num_iterations": 120, "num_leaves": 16, "max_depth": 5, "learning_rate": 0.12},
     "headline": {"num_iterations": 50, "num_leaves": 10, "max_depth": 4, "learning_rate": 0.2},
-    "listing": {"num_iterations": 60, "num_leaves": 8, "max_depth": 4, "learning_rate": 0.15},
 }
 SHARED_SETTINGS = {
     "objective": "cross_entropy",
@@ -40,8 +40,16 @@ SHARED_SETTINGS = {
     "deterministic": True,
     "verbosity": -1,
 }
+# What must hold on any site, whatever the corpus's accidents suggest.
+DIRECTIONS = {
+    "body": dict.fromkeys(("own_common", "common", "parent_common", "own_linked", "parent_linked"), -1)
+    | dict.fromkeys(("own_unique", "unique", "parent_unique", "prose_share", "own_prose_share"), 1),
+    "headline": {"common": -1, "own_common": -1, "titled": 1, "titled_rank": 1, "in_title": 1, "dated": -1, "own_dated": -1, "first_titled": 1, "first_common": -1, "first_closed": -1, "first_before_date": 1},
+}
 # Each site is seen as a crawl may meet it: in releases of these sizes.
 RELEASE_SIZES = (10, 10, 10, 10, 10, 5, 5, 3, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1)
+# Many sites give all pages one <title>, so this share of releases is seen without it.
+UNTITLED_SHARE = 0.2
 # What a site counts for. Whole sites are few, and they are what the product is for.
 FOLDER_WEIGHTS = {"sites": 12.0, "news": 4.0, "single": 1.0}
 
@@ -120,7 +128,10 @@ def site_rows(pages: list[Record], weight: float) -> Iterator[Rows]:
         # The dictionary may have counted listings, or earlier releases, besides these pages.
         earlier = chance.sample(range(len(pages)), min(len(pages), chance.choice((0, 0, 3, 12))))
         dictionary = counted([samples[n] for n in dict.fromkeys(release + earlier)])
-        survey = Survey([samples[n] for n in release], dictionary)
+        chosen = [samples[n] for n in release]
+        if len(sizes) > 1 and chance.random() < UNTITLED_SHARE:
+            chosen = [replace(sample, titled=0 * sample.titled) for sample in chosen]
+        survey = Survey(chosen, dictionary)
         share = np.concatenate([shares[n] for n in release])
         release_weight = weight / len(sizes) * (1.5 if size > 1 else 0.5 + 0.5 * (len(sizes) == 1))
         yield body_rows(survey, share, release_weight)
@@ -170,20 +181,48 @@ def _table(features: dict[str, Any], rows: Any) -> tuple[list[str], Any]:
     return list(features), np.array(list(features.values()), np.float32).T[rows]
 
 
-def fit(examples: list[Rows]) -> dict[str, list[Any]]:
+def fit(examples: list[Rows]) -> dict[str, Any]:
     by_model = defaultdict(list)
     for rows in examples:
         by_model[rows.model].append(rows)
-    forests = {}
-    for model, parts in by_model.items():
-        data = lightgbm.Dataset(
-            np.vstack([part.table for part in parts]),
-            np.concatenate([part.labels for part in parts]),
-            weight=np.concatenate([part.weights for part in parts]),
+    return {
+        model: (fit_logistic if model == "listing" else fit_forest)(
+            Rows(
+                model,
+                parts[0].names,
+                np.vstack([part.table for part in parts]),
+                np.concatenate([part.labels for part in parts]),
+                np.concatenate([part.weights for part in parts]),
+            )
         )
-        trees = lightgbm.train(SHARED_SETTINGS | SETTINGS[model], data).dump_model()["tree_info"]
-        forests[model] = [_readable(tree["tree_structure"], parts[0].names) for tree in trees]
-    return forests
+        for model, parts in by_model.items()
+    }
+
+
+def fit_forest(rows: Rows) -> list[Any]:
+    signs = [DIRECTIONS[rows.model].get(name, 0) for name in rows.names]
+    settings = SHARED_SETTINGS | SETTINGS[rows.model] | {"monotone_constraints": signs}
+    model = lightgbm.train(settings, lightgbm.Dataset(rows.table, rows.labels, weight=rows.weights))
+    return [_readable(tree["tree_structure"], rows.names) for tree in model.dump_model()["tree_info"]]
+
+
+def fit_logistic(rows: Rows) -> dict[str, float]:
+    table = np.log1p(rows.table.astype(float))
+    mean, spread = table.mean(axis=0), table.std(axis=0) + 1e-9
+    model = LogisticRegression(C=0.2, max_iter=1000)
+    model.fit((table - mean) / spread, rows.labels, sample_weight=rows.weights)
+    weights = model.coef_[0] / spread
+    named = {"bias": model.intercept_[0] - weights @ mean} | dict(zip(rows.names, weights, strict=True))
+    return {name: round(float(weight), 3) for name, weight in named.items()}
+
+
+def write(weights: dict[str, Any]) -> None:
+    for model, fitted in weights.items():
+        if isinstance(fitted, dict):
+            text = json.dumps(fitted, indent=1)
+        else:
+            text = "[\n" + ",\n".join(map(json.dumps, fitted)) + "\n]"
+        (WEIGHTS / f"{model}.json").write_text(text + "\n", encoding="utf-8")
 
 
 def _readable(node: dict[str, Any], names: list[str]) -> Any:
@@ -209,9 +248,7 @@ def main() -> None:
         if not (arguments.hold_out and is_held_out(position))
         for rows in site_rows(pages, FOLDER_WEIGHTS[folder])
     ]
-    for model, trees in fit(examples).items():
-        lines = ",\n".join(json.dumps(tree) for tree in trees)
-        (WEIGHTS / f"{model}.json").write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+    write(fit(examples))
 
 
 if __name__ == "__main__":

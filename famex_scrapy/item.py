@@ -44,7 +44,7 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
     kind, error = "listing" if body.listing else "article", body.refusal
     if error:
         kind = "refused"
-    elif not (text or body.pictures or body.attachments):
+    elif not (body.listing or text or body.pictures or body.attachments):
         kind, error = "empty", "the page has no text of its own"
     item = BodyItem(
         url=url,

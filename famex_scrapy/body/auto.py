@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Sequence
 
 from famex_scrapy.body.body import Body
-from famex_scrapy.body.templated import bodies_by_template, fitting_containers
+from famex_scrapy.body.templated import bodies_by_template, fitting_containers, might_be_listing
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.learning import learn
-from famex_scrapy.family.listings import listing_probabilities
+from famex_scrapy.family.listings import listing_probability
 from famex_scrapy.family.template import Template
 from famex_scrapy.options import Options
 
-# A page is a listing from this probability on.
+# The probabilities from which a page is a listing: if nothing else is known, if its family has a
+# layout for articles that it doesn't fit, and if it does fit that layout.
 _LISTING = 0.5
+_LISTING_IF_UNFIT = 0.3
+_LISTING_IF_FIT = 0.7
 # Fewer pages than this teach less than their host has taught already.
 _LONE = 3
 
@@ -25,12 +28,16 @@ class AutoMethod:
 
     def is_ready(self, visit: Visit, family: Family) -> bool:
         trusted = [template for template in family.templates if template.support >= self._trusted]
-        if _fit(visit, family, [t for t in trusted if not t.listing], strict=True):
+        for_articles = [template for template in trusted if not template.listing]
+        fits = _fit(visit, family, for_articles, strict=True)
+        if fits and not might_be_listing(visit):
             return True
-        odds = listing_probabilities([visit.sample], self._families.dictionary(family))
-        visit.listing = odds[0] >= _LISTING
+        odds = listing_probability(visit.sample, self._families.dictionary(family))
+        visit.listing = odds >= (
+            _LISTING_IF_FIT if fits else _LISTING_IF_UNFIT if for_articles else _LISTING
+        )
         # An article's sidebar can look like a listing's container, so the page must agree.
-        return visit.listing and _fit(visit, family, [t for t in trusted if t.listing])
+        return fits or (visit.listing and _fit(visit, family, [t for t in trusted if t.listing]))
 
     def bodies(self, visits: Sequence[Visit], family: Family) -> list[Body]:
         if unknown := [visit for visit in visits if visit.template is None]:
@@ -44,9 +51,10 @@ class AutoMethod:
         for visit in visits:
             if not dictionary.knows_all_of(visit.sample.unlinked_keys()):
                 dictionary.count_page(visit.sample.keys)
-        odds = listing_probabilities([visit.sample for visit in visits], dictionary)
+        odds = [listing_probability(visit.sample, dictionary) for visit in visits]
+        least = _LISTING_IF_UNFIT if dictionary.pages >= _LONE else _LISTING
         for visit, probability in zip(visits, odds, strict=True):
-            visit.listing = probability >= _LISTING
+            visit.listing = probability >= least
 
         articles = [visit for visit in visits if not visit.listing]
         if len(articles) < _LONE:
@@ -64,7 +72,12 @@ class AutoMethod:
         learned = _teach(articles, family, dictionary, listing=False)
         # What would pass as an article tomorrow is one today.
         learned = [template for template in learned if template.support >= self._trusted]
-        listings = [v for v in visits if v.listing and not _fit(v, family, learned, strict=True)]
+        listings = []
+        for visit, probability in zip(visits, odds, strict=True):
+            if visit.listing and _fit(visit, family, learned, strict=True):
+                visit.listing = probability >= _LISTING_IF_FIT and might_be_listing(visit)
+            elif visit.listing:
+                listings.append(visit)
         _teach(listings, family, dictionary, listing=True)
 
 

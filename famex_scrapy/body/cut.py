@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from famex_scrapy.body.body import Body
 from famex_scrapy.page import links, render
-from famex_scrapy.page.blocks import Blocks, read_blocks
+from famex_scrapy.page.blocks import Blocks, drop_line_numbers, read_blocks
 from famex_scrapy.page.tree import Element, Tree
 
 _RICH_FORMATS = frozenset({"html", "markdown"})
@@ -54,6 +54,8 @@ def mainly_points(blocks: Sequence[str], link_labels: Sequence[str]) -> bool:
 
 def cut(tree: Tree, containers: Sequence[Element], formats: Collection[str]) -> Cut:
     """Read *containers*, whose markup is used up."""
+    for container in containers:
+        drop_line_numbers(container)
     markup = None if _RICH_FORMATS.isdisjoint(formats) else render.duplicate(containers)
     labels = [link.text.strip() for c in containers for link in c.iter_elements("a") if link.attr("href")]
     return Cut(tree.base_url, read_blocks(containers), labels, markup)

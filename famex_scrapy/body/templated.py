@@ -5,20 +5,25 @@ from dataclasses import dataclass
 from itertools import islice
 
 from famex_scrapy.body.body import Body
-from famex_scrapy.body.cut import Cut, cut, mainly_points
+from famex_scrapy.body.cut import Cut, cut
 from famex_scrapy.body.edges import count_edges, is_date_line, trim_edges
 from famex_scrapy.body.visit import Visit
-from famex_scrapy.family.template import Template
+from famex_scrapy.family.template import SHORT_SIZE, Template
 from famex_scrapy.page import links
 from famex_scrapy.page.blocks import tidy
 from famex_scrapy.page.metadata import read_credits
+from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.titles import declared_title, read_headline
 from famex_scrapy.page.tree import EMBEDS, Element, Tree
 
 _MEDIA = EMBEDS | {"img"}
 # A date line is short. A slot that also wraps the body is read only this far.
 _STRINGS_OF_A_LINE = 16
+_PARTS_OF_A_LINE = 6
 _LINE_LENGTH = 300
+# With fewer links than this, or a smaller share of text in them, a body is no listing.
+_LISTING_LINKS = 3
+_LISTING_SHARE = 0.25
 
 
 def fitting_containers(tree: Tree, template: Template, *, strict: bool) -> list[Element]:
@@ -31,6 +36,20 @@ def fitting_containers(tree: Tree, template: Template, *, strict: bool) -> list[
     first = containers[0]
     filled = next(first.stripped_strings, None) or next(first.iter_elements(_MEDIA), None)
     return containers if filled or len(containers) > 1 else []
+
+
+def might_be_listing(visit: Visit) -> bool:
+    """Cheaply tell whether a page that fits an article's template deserves a closer look."""
+    template, containers = visit.template, visit.containers
+    assert template is not None
+    if len(containers) > 1 + len(template.extras) and template.headline:
+        if len(visit.tree.body.select(template.headline)) > 1:
+            return True
+    linked = [len(link.text) for container in containers for link in container.iter_elements("a")]
+    if len(linked) < _LISTING_LINKS:
+        return False
+    length = sum(len("".join(container.stripped_strings)) for container in containers)
+    return sum(linked) > _LISTING_SHARE * length
 
 
 @dataclass(slots=True)
@@ -54,19 +73,27 @@ def bodies_by_template(visits: Sequence[Visit], formats: Collection[str]) -> lis
 def _read(visit: Visit, formats: Collection[str]) -> _Reading:
     tree, template, containers = visit.tree, visit.template, visit.containers
     assert template is not None
-    title = read_headline(tree, template.headline) or declared_title(tree, template.site_names)
-    date_line = _line(tree, template.date, dated=True)
+    title = read_headline(tree, template.headline)
+    if not title or title in template.site_names:
+        title = declared_title(tree, template.site_names) or title
+    date_line = _line(tree, template.date)
     byline = "\n".join([_line(tree, selector) for selector in template.bylines])
-    name = _line(tree, template.author)
+    name = _line(tree, template.author).partition("\n")[0]
     inside, beside = links.attachments_around(containers, tree.base_url)
-    if template.drop:
-        drop = ",".join(template.drop)
-        for container in containers:
-            for element in container.select(drop):
-                element.clear()
+    _drop_furniture(containers, template)
     text = cut(tree, containers, formats)
     count_edges(text.blocks.texts, [link["url"] for link in beside], template.edges)
     return _Reading(visit, template, title, date_line, byline, name, inside, beside, text)
+
+
+def _drop_furniture(containers: list[Element], template: Template) -> None:
+    drop, drop_if_short = ",".join(template.drop), ",".join(template.drop_if_short)
+    for container in containers:
+        furniture = container.select(drop) if drop else []
+        if drop_if_short:
+            furniture += [e for e in container.select(drop_if_short) if size_of(tidy(e.text)) < SHORT_SIZE]
+        for element in furniture:
+            element.clear()
 
 
 def _trim(reading: _Reading) -> Body:
@@ -74,7 +101,7 @@ def _trim(reading: _Reading) -> Body:
     start, end = trim_edges(blocks, reading.title, template.edges, reading.cut.link_labels)
     body = reading.cut.body("template" if template.support > 1 else "page", start, end)
     body.title, body.template = reading.title, template
-    body.listing = template.listing or mainly_points(blocks, reading.cut.link_labels)
+    body.listing = reading.visit.listing
     body.attachments = reading.attachments + [
         link for link in reading.beside if template.edges.counts[link["url"]] < 3
     ]
@@ -89,11 +116,12 @@ def _trim(reading: _Reading) -> Body:
     return body
 
 
-def _line(tree: Tree, selector: str | None, *, dated: bool = False) -> str:
-    element = tree.body.select_one(selector) if selector else None
-    if element is None:
+def _line(tree: Tree, selector: str | None) -> str:
+    """Return the text of a date, byline or author slot, whose parts may be like siblings."""
+    if not selector:
         return ""
-    text = " ".join(islice(element.stripped_strings, _STRINGS_OF_A_LINE))[:_LINE_LENGTH]
-    if dated and (stamp := element.attr("datetime")):
-        text = f"{stamp} {text}"
-    return tidy(text)
+    parts = []
+    for element in tree.body.select(selector)[:_PARTS_OF_A_LINE]:
+        text = " ".join(islice(element.stripped_strings, _STRINGS_OF_A_LINE))[:_LINE_LENGTH]
+        parts.append(" ".join(f"{element.attr('datetime') or ''} {text}".split()))
+    return "\n".join(parts)

@@ -61,5 +61,10 @@ class Forest:
 
 @cache
 def forest(name: str) -> Forest:
+    return Forest(read_weights(name))
+
+
+@cache
+def read_weights(name: str) -> Any:
     weights = files("famex_scrapy.family") / "weights" / f"{name}.json"
-    return Forest(json.loads(weights.read_text(encoding="utf-8")))
+    return json.loads(weights.read_text(encoding="utf-8"))

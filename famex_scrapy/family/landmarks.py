@@ -62,11 +62,29 @@ class Landmarks:
             name: below(survey.by_slot(values * self._on_pages)) / strings
             for name, values in measures.items()
         }
+        # A headline may share its slot with the paragraphs after it, so look at first strings too.
+        firsts = np.zeros(len(self._index))
+        firsts[np.unique(survey.slot * len(survey.samples) + survey.page, return_index=True)[1]] = 1
+        firsts *= self._on_pages
+        dated = np.append(survey.joined("dated"), [0, 0, 0])
+        measures |= {
+            "length": survey.size,
+            "common": survey.common,
+            "closed": survey.joined("closed"),
+            "titled": survey.joined("titled"),
+            "dated": dated[:-3],
+            "before_date": np.maximum(dated[1:-2], np.maximum(dated[2:-1], dated[3:]) / 2),
+        }
+        count = np.maximum(survey.by_slot(firsts), 1)
+        features |= {
+            f"first_{name}": survey.by_slot(values * firsts) / count for name, values in measures.items()
+        }
         titled = features["titled"] * (1 - features["common"])
         candidates = np.flatnonzero(
             (self._share_of_pages > 0)
-            & (features["size"] <= _LONGEST_LINE * features["elements"])
+            & (features["first_length"] <= _LONGEST_LINE)
             & (features["own_size"] > 0)
+            & ((features["first_dated"] < 0.5) | (titled > 0.1))
             & ((features["common"] < 0.9) | (titled > 0.1))
         )
         best_titled = titled[candidates].max(initial=0)
@@ -80,8 +98,10 @@ class Landmarks:
         odds = forest("headline").probabilities(features, candidates)
         odds *= self._share_of_pages[candidates]
         if odds.max() < _HEADLINE:
-            return None
-        return int(candidates[odds.argmax()])
+            # With no heading and no <title> to go by: the phrase that stands above the date line.
+            phrase = (1 - features["first_common"]) * (1 - features["first_closed"])
+            odds = (features["first_before_date"] * phrase * self._share_of_pages)[candidates] - 0.4
+        return int(candidates[odds.argmax()]) if odds.max() >= _HEADLINE else None
 
     def _site_names(self) -> list[str]:
         titles = {self._survey.samples[page].outline.tree.title for page in self._pages}

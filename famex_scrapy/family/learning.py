@@ -1,7 +1,8 @@
 """Learn templates from a family's pages: one for each layout among them."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,19 +10,24 @@ from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.forest import Floats, forest
 from famex_scrapy.family.landmarks import Landmarks
 from famex_scrapy.family.sample import Sample
-from famex_scrapy.family.selectors import best_selector, relative_forms
+from famex_scrapy.family.selectors import best_selector, relative_forms, selector_forms
 from famex_scrapy.family.survey import Survey
-from famex_scrapy.family.template import Template, select_outermost
+from famex_scrapy.family.template import SHORT_SIZE, Template, select_outermost
 from famex_scrapy.page.blocks import BLOCK_TAGS
 
 # A slot is body from this probability on.
 _BODY = 0.45
 # A container pays this share of the text that it has to drop, and these bytes for each slot
 # dropped: what a sample page had there, other pages will have in other forms.
-_DROPPED_COST = 0.1
+_DROPPED_COST = 0.3
 _DROP_COST = 4
 # A page follows the family's container if it scores this share of the page's own best.
 _FOLLOWS = 0.5
+_REGRET = 0.5
+_UNANIMOUS = 0.97
+_LEAST_VOTE = 0.05
+_MOST_RIVALS = 3
+_FEWEST_TO_OUTVOTE = 5
 # A page with less body than this, in bytes, has no opinion against its family's.
 _OPINION = 150
 # A slot is dropped whole if no more than this share of it looks like body.
@@ -60,6 +66,16 @@ def _pointer_odds(survey: Survey) -> Floats:
     return odds
 
 
+def _first_best(values: Floats) -> int:
+    return int(np.argmax(values >= values.max() - 1e-9))
+
+
+class _Choice(NamedTuple):
+    votes: float
+    selector: str
+    followers: dict[int, list[int]]  # for each page that follows it, the slots that it finds
+
+
 class Layouts:
     """Lets the pages vote on containers, until each page has one."""
 
@@ -74,6 +90,7 @@ class Layouts:
         self.is_body = is_body = odds >= min(_BODY, odds.max())
         body, rest = sizes * is_body[:, None], sizes * ~is_body[:, None]
         self._body, self._rest = slots.below(body), slots.below(rest)
+        sizes_below = self._body + self._rest
         self._droppable = self._body.sum(axis=1) <= _STRAY * self._rest.sum(axis=1)
         topmost = self._droppable & ~self._droppable[slots.parents]
         self._drops = np.flatnonzero(topmost)
@@ -83,60 +100,76 @@ class Layouts:
             + undroppable
             + _DROP_COST * slots.below(survey.present * topmost[:, None] * 1.0)
         )
-        # Slot × page: the F1 to expect if the slot were the page's only container.
-        self._scores = 2 * self._body / (self._body + self._body[0] + cost + 1)
-        self._gains = (self._body - cost) / (self._body[0] + 1)
         self._eligible = np.array([step.tag not in _NO_CONTAINERS for step in slots.steps])
+        # Slot × page: the share of the page's body that a container gains, less what it costs.
+        self._gains = (self._body - cost) / (self._body[0] + 1)
+        scores = np.where(self._eligible[:, None] & survey.present, self._gains, -np.inf)
+        self._best_gains = scores.max(axis=0)
+        self._regrets = self._best_gains - scores
+        self._largest = (sizes_below / np.maximum(slots.elements, 1)).max(axis=1)
 
     def templates(self) -> list[Template]:
         chosen: dict[int, Template] = {}
         waiting = list(range(len(self._survey.samples)))
         while waiting:
-            slot = self._elect(waiting)
-            selector, followers = self._locate(slot, waiting)
-            template = self._template(selector, followers)
-            chosen |= dict.fromkeys(followers, template)
+            _, selector, followers = self._elect(waiting)
+            chosen |= dict.fromkeys(followers, self._template(selector, followers))
             waiting = [page for page in waiting if page not in followers]
         return [chosen[page] for page in sorted(chosen)]
 
-    def _elect(self, pages: list[int]) -> int:
-        """Of equally good containers take the outermost: editors' wrappers come and go."""
-        votes = self._scores[:, pages].sum(axis=1) * self._eligible
-        slot = int(np.argmax(votes >= votes.max() - 1e-9))
-        return slot
+    def _elect(self, pages: list[int]) -> _Choice:
+        """Return the selector that gains most on *pages*, with the pages that follow it."""
+        regrets = self._regrets[:, pages]
+        votes = np.maximum(0, 1 - regrets / _REGRET)
+        # Of equally good containers take the outermost: editors' wrappers come and go.
+        favourite = _first_best(votes.sum(axis=1))
+        best = self._locate(favourite, pages)
+        if best.votes < _UNANIMOUS * len(pages):
+            # One container may lie on several paths, under wrappers named for each section.
+            own_choices = Counter(_first_best(column) for column in votes.T)
+            for slot, _ in own_choices.most_common(_MOST_RIVALS):
+                if slot != favourite and (rival := self._locate(slot, pages)).votes > best.votes:
+                    best = rival
+        return best
 
-    def _locate(self, slot: int, pages: list[int]) -> tuple[str, dict[int, list[int]]]:
-        """Return the container's selector, and the slots that it finds on each page it suits."""
-        followers_by_selector: dict[str, dict[int, list[int]]] = {}
-
-        def pages_right(selector: str) -> int:
-            followers = followers_by_selector[selector] = {}
+    def _locate(self, slot: int, pages: list[int]) -> _Choice:
+        best = _Choice(-1, "", {})
+        for selector in selector_forms(self._slots.path(slot)):
+            votes, followers = 0.0, {}
             for page in pages:
-                found = self._select(page, selector)
-                if found and self._suits(found, page, slot):
-                    followers[page] = found
-            return len(followers)
+                if found := self._select(page, selector):
+                    slots = set(found) - {-1}
+                    regret = self._best_gains[page] - sum(self._gains[s, page] for s in slots)
+                    if self._follows(page, slots):
+                        votes += max(_LEAST_VOTE, 1 - regret / _REGRET)
+                        followers[page] = found
+            repeating = [page for page, found in followers.items() if len(found) > 1]
+            if len(repeating) == 1 and len(followers) >= _FEWEST_TO_OUTVOTE:
+                # One page among many that repeats the container is a page of teasers.
+                del followers[repeating[0]]
+            if followers and votes > best.votes + _LEAST_VOTE:
+                best = _Choice(votes, selector, followers)
+            if best.votes >= _UNANIMOUS * len(pages) and self._is_complete(best):
+                break
+        return best if best.followers else _Choice(0, "body", {pages[0]: [0]})
 
-        selector = best_selector(self._slots.path(slot), pages_right, len(pages))
-        if not followers_by_selector.get(selector):
-            voters = [page for page in pages if self._survey.present[slot, page]]
-            return selector, {page: self._select(page, selector) for page in voters}
-        return selector, followers_by_selector[selector]
+    def _is_complete(self, choice: _Choice) -> bool:
+        """Tell whether no more general selector could add to the bodies."""
+        return all(
+            sum(self._body[slot, page] for slot in set(found) - {-1}) >= 0.9 * self._body[0, page]
+            for page, found in choice.followers.items()
+        )
 
     def _select(self, page: int, selector: str) -> list[int]:
         """Return the slot of each element found; -1 for an element without text."""
         tree = self._survey.samples[page].outline.tree
         return [self._slot_of[page].get(found, -1) for found in select_outermost(tree, selector)]
 
-    def _suits(self, found: list[int], page: int, elected: int) -> bool:
-        distinct = set(found)
-        if len(distinct) > 1 and (self._survey.present[elected, page] or -1 in distinct):
-            return False
+    def _follows(self, page: int, slots: set[int]) -> bool:
         if self._body[0, page] < _OPINION:
             return True
-        best = (self._scores[:, page] * self._eligible).max()
-        score = sum(self._scores[slot, page] for slot in distinct - {-1})
-        return bool(score >= _FOLLOWS * best)
+        held = sum(self._body[slot, page] for slot in slots)
+        return bool(held >= _FOLLOWS * self._body[self._regrets[:, page].argmin(), page])
 
     def _template(self, selector: str, followers: dict[int, list[int]]) -> Template:
         pages = list(followers)
@@ -153,7 +186,8 @@ class Layouts:
         for slot in self._extras(inside, pages):
             containers.add(slot)
             template.extras.append(self._extra_selector(slot, pages))
-        template.drop = self._drop_selectors(containers, pages)
+        for drop, is_short in self._drop_selectors(containers, pages).items():
+            (template.drop_if_short if is_short else template.drop).append(drop)
         Landmarks(self._survey, pages, inside & self.is_body).fill(template)
         return template
 
@@ -164,7 +198,7 @@ class Layouts:
         extras: list[int] = []
         while len(extras) < _MOST_EXTRAS:
             gains[self._slots.below(inside * 1.0) > 0] = 0
-            slot = int(np.argmax(gains >= gains.max() - 1e-9))
+            slot = _first_best(gains)
             if gains[slot] < _LEAST_EXTRA:
                 break
             extras.append(slot)
@@ -181,8 +215,10 @@ class Layouts:
 
         return best_selector(self._slots.path(slot), pages_right, len(pages))
 
-    def _drop_selectors(self, containers: set[int], pages: list[int]) -> list[str]:
-        slots, selectors = self._slots, {}
+    def _drop_selectors(self, containers: set[int], pages: list[int]) -> dict[str, bool]:
+        """Return each selector with whether its slot always held a short text."""
+        slots = self._slots
+        selectors: dict[str, bool] = {}
         seen_on = self._survey.present[:, pages].sum(axis=1)
         drops = self._drops[seen_on[self._drops] > 0]
         drops = drops[np.argsort(-self._rest[drops].sum(axis=1), kind="stable")]
@@ -203,9 +239,10 @@ class Layouts:
                         for page, element in elements
                         for found in element.select(selector)
                     ):
-                        selectors[selector] = None
+                        is_short = not path[-1].names and self._largest[slot] < SHORT_SIZE
+                        selectors[selector] = selectors.get(selector, True) and is_short
                         break
-        return list(selectors)
+        return selectors
 
     def _is_furniture(self, slot: int, path: list[Any], share_of_pages: float) -> bool:
         """Tell a slot of the template from a part of some body that only looks odd."""

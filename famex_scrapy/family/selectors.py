@@ -13,13 +13,19 @@ _MOST_STEPS = 24
 def best_selector(path: Sequence[Step], pages_right: Callable[[str], int], pages: int) -> str:
     """Return the first form of *path* that is right on all *pages*, or else on the most."""
     best, best_score = "body", -1
-    for selector in dict.fromkeys(_forms(path[-_MOST_STEPS:], rooted=len(path) <= _MOST_STEPS)):
+    for selector in selector_forms(path):
         score = pages_right(selector)
         if score > best_score:
             best, best_score = selector, score
         if score >= pages:
             break
     return best
+
+
+def selector_forms(path: Sequence[Step]) -> list[str]:
+    """List selectors for the slot at *path*, the one to prefer first."""
+    forms = _forms(path[-_MOST_STEPS:], rooted=len(path) <= _MOST_STEPS)
+    return list(dict.fromkeys(forms)) or ["body"]
 
 
 def relative_forms(path: Sequence[Step]) -> Iterator[str]:

@@ -32,12 +32,12 @@ class Survey:
         self.slot: Integers = np.concatenate(
             [of[sample.holders] for of, sample in zip(slots.of_elements, samples, strict=True)]
         )
-        self.size, self.linked = self._joined("size"), self._joined("linked")
+        self.size, self.linked = self.joined("size"), self.joined("linked")
         self.common = np.concatenate([sample.commonness(dictionary) for sample in samples])
         # One other page with the same string already tells against it.
-        self.rare = self.size * (1 - np.sqrt(self.common))
+        self.rare = self.size * (1 - np.sqrt(self.common)) ** 2
         self.unlinked_rare = self.rare * (1 - self.linked)
-        self.stops = self._joined("stops") * (1 - self.common)
+        self.stops = self.joined("stops") * (1 - self.common)
         self.prose = self.unlinked_rare * ((self.stops > 0) | (self.size >= _PROSE_SIZE))
         self.present = slots.elements > 0
         self.pages_with = self.present.sum(axis=1)
@@ -61,12 +61,12 @@ class Survey:
             np.where(none, self.starts[:-1], padded[last])[self.page],
         )
 
-    def _joined(self, column: str) -> Floats:
+    def joined(self, column: str) -> Floats:
         return np.concatenate([getattr(sample, column) for sample in self.samples])
 
     def _features(self, dictionary: Dictionary) -> Features:
         slots, size = self.slots, self.size
-        titled = self._joined("titled")
+        titled = self.joined("titled")
         in_sample_slot, near = self._near_sample_path(titled)
         first, last = self.span(in_sample_slot)
         index = np.arange(len(size))
@@ -79,22 +79,23 @@ class Survey:
         per_byte = {
             "linked": size * self.linked,
             "common": size * self.common,
+            "unique": size * (self.common == 0),
             "prose": self.prose,
             "stops": self.stops * 100,
             "in_title": size * (titled > 0),
         }
         per_string = {
             "length": size,
-            "closed": self._joined("closed"),
-            "dated": self._joined("dated"),
-            "heading": self._joined("heading"),
+            "closed": self.joined("closed"),
+            "dated": self.joined("dated"),
+            "heading": self.joined("heading"),
             "after_headline": np.sign(index - headline),
             "before_sample": np.log1p(np.maximum(text_before[first] - text_before, 0)),
             "after_sample": np.log1p(np.maximum(text_before - text_before[last], 0)),
             "prose_before": (prose_before - prose_before[self.starts[self.page]])
             / (page_prose[self.page] + 1),
         }
-        per_page = {"size": size, "described": self._joined("described"), "titled": titled}
+        per_page = {"size": size, "described": self.joined("described"), "titled": titled}
         of_page = {"prose_share": self.prose, "rare_share": self.unlinked_rare, "share": size}
 
         measures = per_byte | per_string | per_page | of_page
@@ -142,7 +143,7 @@ class Survey:
         richness += self.present * (richness.sum(axis=1) / self.pages_with)[:, None]
         sample_slots = richness.argmax(axis=0)
         headline_slots = self.by_slot_and_page(
-            titled * (1 - self.common) * (1 + self._joined("heading")) * (2 - self.linked)
+            titled * (1 - self.common) * (1 + self.joined("heading")) * (2 - self.linked)
         ).argmax(axis=0)
 
         numbers = np.arange(len(slots.steps))

@@ -6,6 +6,9 @@ from typing import Any, Self
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.page.tree import Element, Tree
 
+# In bytes: a line or two.
+SHORT_SIZE = 300
+
 
 @dataclass(slots=True)
 class Template:
@@ -15,6 +18,7 @@ class Template:
     repeats: bool = False  # the container stands several times a page, as a forum's posts do
     extras: list[str] = field(default_factory=list)  # further containers, such as a lead
     drop: list[str] = field(default_factory=list)  # relative to a container
+    drop_if_short: list[str] = field(default_factory=list)  # nameless: a body may stand there
     headline: str | None = None
     date: str | None = None
     author: str | None = None  # holds a bare name

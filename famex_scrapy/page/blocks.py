@@ -15,6 +15,8 @@ BLOCK_TAGS = tuple(
 )
 CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
 _INLINE = f":not({','.join(BLOCK_TAGS)})"
+# As the common syntax highlighters name them.
+_LINE_NUMBERS = "td.gutter,.linenos,.lineno,pre .lnt,pre .ln,.line-numbers-wrapper"
 _LINES_OF_CODE = frozenset({"br", "div", "li", "p", "tr"})
 
 # The parser lets no NUL into a text, so a page cannot forge these marks.
@@ -72,6 +74,11 @@ def code_text(element: Element) -> str:
         if line.tag == "br" or not line.text.endswith("\n"):
             line.insert_after(Text("\n"))
     return element.text
+
+
+def drop_line_numbers(container: Element) -> None:
+    if container.find("pre"):
+        container.remove(_LINE_NUMBERS)
 
 
 def _mark(container: Element) -> list[Element]:

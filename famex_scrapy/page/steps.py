@@ -14,6 +14,7 @@ _UNSTABLE = re.compile(
     r"\d{3}|^(?:category|tag|postid|format|status|has|is|depth)-"
     r"|^(?:active|alt|cur|current|even|first|last|odd|on|selected|clearfix|cf|clear)$"
 )
+_NUMBERED_PARTS = frozenset({"p", "li", "h2", "h3", "h4", "tr", "span"})
 # More classes than this describe looks, not roles.
 _MOST_CLASSES = 3
 
@@ -30,7 +31,7 @@ class Step(NamedTuple):
 @lru_cache(maxsize=1 << 13)
 def step_of(tag: str, id_: str | None, classes: str | None, position: int, direct: bool) -> Step:
     names = [f".{name}" for name in (classes or "").split() if _stable(name)][:_MOST_CLASSES]
-    if id_ and _stable(id_):
+    if id_ and _stable(id_) and not (tag in _NUMBERED_PARTS and id_[-1].isdigit()):
         names.insert(0, f"#{id_}")
     words = f"{id_ or ''} {classes or ''}".lower()
     safe_tag = tag if _IDENTIFIER.fullmatch(tag) else "*"

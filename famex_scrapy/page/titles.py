@@ -6,12 +6,13 @@ from collections.abc import Collection
 from famex_scrapy.page.blocks import tidy
 from famex_scrapy.page.dates import read_date
 from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.tree import Element, Text, Tree
 
 # A hyphen between Latin letters or digits joins a word; anywhere else it separates.
 _SEPARATOR = re.compile(
     r"(\s*[|｜]+\s*|\s+(?:[-–—·•»«>/]+|::)\s+|-{2,}|(?<![A-Za-z0-9])[-_]|[-_](?![A-Za-z0-9]))"
 )
+_MOST_RIVALS = 4
 
 
 def title_parts(title: str) -> list[str]:
@@ -42,18 +43,22 @@ def declared_title(tree: Tree, site_names: Collection[str] = ()) -> str | None:
 
 
 def read_headline(tree: Tree, selector: str | None) -> str | None:
-    """Return the text of the headline's slot, less any date line or badge that shares it."""
-    element = tree.body.select_one(selector) if selector else None
-    if element is None:
-        return None
-    if len(element) == 1:
-        return tidy(element.text) or None
+    """Return the text of the headline's slot. Of several, the <title> names the right one."""
+    found = tree.body.select(selector)[:_MOST_RIVALS] if selector else []
+    texts = [text for element in found if (text := _headline_text(element, tree.title))]
+    if len(texts) > 1:
+        return max(texts, key=lambda text: len(text) * (text in tree.title))
+    return texts[0] if texts else None
+
+
+def _headline_text(element: Element, title: str) -> str:
+    """Leave out a date line or a button that shares the headline's element."""
+    if len(element) == 1 and isinstance(element[0], Text):
+        return tidy(element.text)
     lines = [line for line in map(tidy, element.to_text().split("\n")) if line]
     whole = " ".join(lines)
-    if whole in tree.title:
-        return whole or None
-    first = tidy(next(element.stripped_strings, ""))
-    for part in (*lines[:1], first):
-        if part in title_parts(tree.title) and read_date(whole):
-            return part
-    return whole or None
+    if whole not in title and (read_date(whole) or element.find("a")):
+        for part in (*lines[:1], tidy(next(element.stripped_strings, ""))):
+            if part in title_parts(title):
+                return part
+    return whole
