@@ -14,6 +14,7 @@ from famex_scrapy.body.body import Body
 from famex_scrapy.body.methods import METHODS
 from famex_scrapy.body.selected import apply_selectors, check_selectors, selected_body, selectors_for
 from famex_scrapy.body.visit import Visit, visit
+from famex_scrapy.duplicates.index import DuplicateIndex, Text
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
@@ -56,6 +57,7 @@ class Engine:
         self.holding = Holding(self._spool, options.family_size, options.max_wait)
         self.families = Families(self.store, options.method)
         self._method = METHODS[options.method](options, self.families)
+        self._duplicates = DuplicateIndex(self.store, options.similarity) if options.duplicates else None
         self._unfinished: deque[list[Ticket]] = deque()
         self._parsed: OrderedDict[int, Visit] = OrderedDict()
         self._parsed_length = 0
@@ -141,6 +143,8 @@ class Engine:
         family = self.families.find(release[0].family)
         for ticket, body in zip(release, self._bodies(release, family), strict=True):
             item = ticket.item = body_item(ticket.page.url, ticket.family, body, self.options)
+            if self._duplicates and item["kind"] == "article":
+                self._mark_duplicate(item, body)
             self.stats[f"kind/{item['kind']}"] += 1
             if body.method:
                 self.stats[f"method/{body.method}"] += 1
@@ -172,6 +176,19 @@ class Engine:
             self.stats["selector_misses"] += bool(selectors and selectors.body)
         body.language = language_of([body.title or "", *body.blocks], found.tree.declared_language)
         return body
+
+    def _mark_duplicate(self, item: BodyItem, body: Body) -> None:
+        assert self._duplicates is not None
+        files = [link["label"] for link in body.attachments]
+        text = Text(item["url"], body.blocks, body.title, body.published, files)
+        try:
+            original = self._duplicates.original_of(text)
+        except Exception:
+            logger.warning("Could not check %s for duplicates", text.url, exc_info=True)
+            return
+        if original:
+            item["duplicate_of"], item["similarity"] = original
+            self.stats["duplicates"] += 1
 
     def _fail(self, error: StoreError) -> None:
         self.failure = self.failure or error

@@ -46,7 +46,8 @@ def learn(
 ) -> list[Template]:
     """Return each sample's template. Samples of one layout share theirs."""
     survey = Survey(samples, dictionary)
-    odds = _pointer_odds(survey) if listing else body_odds(survey)
+    # Without other pages to compare, a listing's own links can't be told from the site's.
+    odds = _pointer_odds(survey) if listing and dictionary.pages > 1 else body_odds(survey)
     return Layouts(survey, odds, listing=listing).templates()
 
 

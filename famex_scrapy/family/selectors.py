@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from famex_scrapy.page.blocks import BLOCK_TAGS
 from famex_scrapy.page.steps import Step
 
 # One class can mean anything; an id, or two named steps, rarely match in another layout.
@@ -31,7 +32,8 @@ def selector_forms(path: Sequence[Step]) -> list[str]:
 def relative_forms(path: Sequence[Step]) -> Iterator[str]:
     """Yield selectors for a slot within its container, the most general first."""
     last = path[-1]
-    if last.names:
+    # An inline element's class may also mark words within the body's sentences.
+    if last.names and last.tag in BLOCK_TAGS:
         yield _joined([last])
     if len(path) <= _MOST_STEPS:
         whole = ":scope" + "".join(step.css for step in path)

@@ -32,10 +32,9 @@ WHERE (SELECT count(*) FROM postings WHERE key = ?1) < {MOST_BODIES_PER_KEY}
 class SqliteStore:
     """A failed read or write is told to *on_failure*, and the caller goes on without it."""
 
-    remote = False
-
     def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
         self.lasting = path is not None
+        self.misses = 0
         self._name = str(path or "the temporary store")
         self._on_failure = on_failure
         self._database = open_database(path, _APPLICATION_ID, _SCHEMA)
@@ -72,4 +71,5 @@ class SqliteStore:
         self._database.executemany(_POST, [((key << 8) + entry.length_class, body) for key in entry.keys])
 
     def _fail(self, error: sqlite3.Error) -> None:
+        self.misses += 1
         self._on_failure(StoreError(f"Can't use {self._name}: {error}"))

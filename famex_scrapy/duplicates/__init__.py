@@ -1,0 +1,1 @@
+"""Near-duplicates: method B, steps 4 to 7."""

@@ -1,0 +1,105 @@
+"""Tell a copy from another notice on the same form letter. Similarity alone can't."""
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from famex_scrapy.duplicates.paragraphs import repeated_weight
+from famex_scrapy.duplicates.signature import Signature
+
+# In bytes: about 60 Chinese characters. In less, every word is substance, and the headline too.
+SHORT_BODY = 180
+# Where the headline doesn't vouch for a copy, it is this similar, or repeated paragraphs
+# carry this much of its weight.
+_NEARLY_EQUAL = 0.85
+_REPEATED_WEIGHT = 0.7
+# Headlines this alike come from one pattern.
+_ONE_PATTERN = 0.6
+# In bytes: a filled-in name or amount changes a passage's size by no more than this.
+_FILLED_IN = 18
+# A body under this size, with no more blanks than this filled in, is a form without saying so.
+_FORM_SIZE = 1000
+_FORM_BLANKS = 2
+# Sought in the headline, and in this many characters at each end of the body.
+_NOTICE = re.compile(
+    r"通[知告报]|公[告示]|启事|决定|批复|声明|お知らせ|告示|공[고지]|\d年\d\d?月|\d万?元|[$€£¥] ?\d"
+    r"|\b(?:[Nn]otice|[Aa]nnouncement|[Tt]ender|hereby|Dear|Avis|Aviso|Bekanntmachung)\b"
+)
+_OPENING = 120
+_NUMBER = re.compile(
+    r"\d+|(?<=第)[〇零一二三四五六七八九十百]+|[〇零一二三四五六七八九十百]+(?=[年月期号届批季]|$)|[上下](?=半年|学期)"
+)
+
+
+class _Changes(NamedTuple):
+    """How one body's clauses turn into the other's."""
+
+    filled_in: int  # other numbers in the same wording, or other words in about the same room
+    rewritten: int  # other words of another size, away from the ends
+    passages: int  # added or removed, or replaced at an end
+
+
+def looks_like_notice(title: str, blocks: list[str]) -> bool:
+    return bool(_NOTICE.search("\n".join([title, blocks[0][:_OPENING], blocks[-1][-_OPENING:]])))
+
+
+def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
+    """Judge two bodies whose *similarity* has reached the threshold."""
+    same_site = urlsplit(new.url).netloc == urlsplit(old.url).netloc
+    shorter, longer = sorted((new.headline, old.headline), key=len)
+    same_headline = shorter in longer and 2 * len(shorter) >= len(longer)
+    if new.headline != old.headline and _are_variants(shorter, longer, same_site):
+        return False
+    if min(new.size, old.size) < SHORT_BODY:
+        return new.digest == old.digest and new.files == old.files and (same_headline or not shorter)
+    if new.digest == old.digest:
+        return True
+
+    changes = _changes(new, old)
+    replaced = changes.filled_in + changes.rewritten
+    if same_site or not (same_headline and shorter):
+        # Nothing but the text speaks for a copy, so it may only gain or lose whole passages.
+        return not replaced and (
+            similarity >= _NEARLY_EQUAL
+            or repeated_weight(new.paragraphs.tolist(), old.paragraphs.tolist()) >= _REPEATED_WEIGHT
+        )
+    if new.is_notice or old.is_notice:
+        return not replaced
+    # On another site under the same headline: another edition, unless it looks like a form.
+    is_form = new.size < _FORM_SIZE and not changes.passages and 0 < replaced <= _FORM_BLANKS
+    return not is_form
+
+
+def _are_variants(one: str, other: str, same_site: bool) -> bool:
+    """Tell whether two headlines fill one pattern with other numbers or, on one site, names."""
+    ours, theirs = _NUMBER.findall(one), _NUMBER.findall(other)
+    other_numbers = bool(ours and theirs) and not set(ours) < set(theirs) and ours != theirs
+    if not (other_numbers or (same_site and one not in other)):
+        return False
+    matcher = SequenceMatcher(None, _NUMBER.sub("0", one), _NUMBER.sub("0", other), autojunk=False)
+    if matcher.ratio() < _ONE_PATTERN:
+        return False
+    return other_numbers or any(change == "replace" for change, *_ in matcher.get_opcodes())
+
+
+def _changes(new: Signature, old: Signature) -> _Changes:
+    ours, theirs = new.clauses.T.tolist(), old.clauses.T.tolist()
+    matcher = SequenceMatcher(None, new.clauses[1].tolist(), old.clauses[1].tolist())
+    filled_in = rewritten = passages = 0
+    for kind, start, end, old_start, old_end in matcher.get_opcodes():
+        if kind == "replace" and _is_filled_in(ours[start:end], theirs[old_start:old_end]):
+            filled_in += 1
+        elif kind == "replace" and start > 0 and end < len(ours):
+            rewritten += 1
+        elif kind != "equal":
+            passages += 1
+    return _Changes(filled_in, rewritten, passages)
+
+
+def _is_filled_in(ours: list[list[int]], theirs: list[list[int]]) -> bool:
+    """Each clause is its size, its digest, and the digest of its wording without digits."""
+    if abs(sum(size for size, _, _ in ours) - sum(size for size, _, _ in theirs)) <= _FILLED_IN:
+        return True
+    digests = {wording: digest for _, digest, wording in ours}
+    return any(digests.get(wording, digest) != digest for _, digest, wording in theirs)
