@@ -14,7 +14,8 @@ from typing import Any
 
 import lightgbm
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import expit
 
 import famex_scrapy.family
 from benchmarks.corpus import Record, is_held_out, read_folder, shingles, tokens
@@ -45,7 +46,15 @@ DIRECTIONS = {
     "body": dict.fromkeys(("own_common", "common", "parent_common", "own_linked", "parent_linked"), -1)
     | dict.fromkeys(("own_unique", "unique", "parent_unique", "prose_share", "own_prose_share"), 1),
     "headline": {"common": -1, "own_common": -1, "titled": 1, "titled_rank": 1, "in_title": 1, "dated": -1, "own_dated": -1, "first_titled": 1, "first_common": -1, "first_closed": -1, "first_before_date": 1},
+    "listing": dict.fromkeys(
+        "link_size link_share links pointers teased_share linked_headings dates_after_links pager "
+        "read_on longest_list largest_list largest_any_list repeated_headings repeated_dates "
+        "repeated_h1 index_file index_word".split(), 1)
+    | dict.fromkeys(
+        "own_size prose_size longest_prose stops closed size_per_pointer longest_stretch "
+        "stretch_share title_match title_match_size described says_article bylines".split(), -1),
 }
+RIDGE = 5
 # Each site is seen as a crawl may meet it: in releases of these sizes.
 RELEASE_SIZES = (10, 10, 10, 10, 10, 5, 5, 3, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1)
 # Many sites give all pages one <title>, so this share of releases is seen without it.
@@ -139,8 +148,13 @@ def site_rows(pages: list[Record], weight: float) -> Iterator[Rows]:
     for others in (0, 3, 10, 20) if len(pages) > 1 else (0,):
         known = chance.sample(range(len(pages)), min(others, len(pages)))
         chosen = listings + chance.sample(articles, min(len(articles), 24))
+        # A URL tells much on some sites and nothing on others, so some rows are seen without it.
+        url = "https://example.org/section/some-page/" if others == 3 else None
         rows = [
-            listing_features(samples[n], counted([samples[k] for k in dict.fromkeys([n, *known])]))
+            listing_features(
+                replace(samples[n], url=url or samples[n].url),
+                counted([samples[k] for k in dict.fromkeys([n, *known])]),
+            )
             for n in chosen
         ]
         if rows:
@@ -209,10 +223,19 @@ def fit_forest(rows: Rows) -> list[Any]:
 def fit_logistic(rows: Rows) -> dict[str, float]:
     table = np.log1p(rows.table.astype(float))
     mean, spread = table.mean(axis=0), table.std(axis=0) + 1e-9
-    model = LogisticRegression(C=0.2, max_iter=1000)
-    model.fit((table - mean) / spread, rows.labels, sample_weight=rows.weights)
-    weights = model.coef_[0] / spread
-    named = {"bias": model.intercept_[0] - weights @ mean} | dict(zip(rows.names, weights, strict=True))
+    table = np.column_stack([np.ones(len(table)), (table - mean) / spread])
+
+    def loss(weights: Any) -> tuple[float, Any]:
+        scores, penalty = table @ weights, RIDGE * np.append(0, weights[1:])
+        misfit = rows.weights @ (np.logaddexp(0, scores) - rows.labels * scores)
+        slope = (rows.weights * (expit(scores) - rows.labels)) @ table
+        return misfit + penalty @ weights / 2, slope + penalty
+
+    signs = [0, *(DIRECTIONS["listing"].get(name, 0) for name in rows.names)]
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
+    bias, *scaled = minimize(loss, np.zeros(len(signs)), jac=True, bounds=bounds).x
+    weights = scaled / spread
+    named = {"bias": bias - weights @ mean} | dict(zip(rows.names, weights, strict=True))
     return {name: round(float(weight), 3) for name, weight in named.items()}
 
 

@@ -6,9 +6,9 @@ it learns from a release and turns its pages into items.
 
 import logging
 from collections import Counter, OrderedDict, deque
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from famex_scrapy.body.body import Body
 from famex_scrapy.body.methods import METHODS
@@ -26,6 +26,9 @@ from famex_scrapy.page.page import Page
 from famex_scrapy.store.opening import open_store
 from famex_scrapy.store.spool import Row, Spool
 
+if TYPE_CHECKING:
+    from famex_scrapy.report.report import Report
+
 logger = logging.getLogger(__name__)
 
 # Held pages stay parsed up to this much HTML in all, so that most are parsed only once.
@@ -41,6 +44,7 @@ class Ticket:
     visit: Visit | None = None
     row: int | None = None  # in the spool
     item: BodyItem | None = None
+    undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none
 
 
 class Engine:
@@ -50,7 +54,7 @@ class Engine:
         self.options = options
         self.stats: Counter[str] = Counter()
         self.failure: StoreError | None = None  # once set, the caller should stop feeding us
-        self.observer: Callable[[Page, Family, Body, BodyItem], None] | None = None
+        self._report = _report(options)
         place = options.store or (job_folder and str(job_folder / "store.sqlite"))
         self.store = open_store(place, self._fail)
         self._spool = Spool(job_folder and job_folder / "spool.sqlite", self._fail)
@@ -94,14 +98,32 @@ class Engine:
             self._finish_release()
         return ticket.item
 
-    def delivered(self, ticket: Ticket) -> None:
-        if ticket.row is not None:
-            self.holding.forget(ticket.row)
+    def delivered(self, *tickets: Ticket) -> None:
+        for ticket in tickets:
+            if ticket.row is not None:
+                self.holding.forget(ticket.row)
+
+    def recover(self) -> deque[int]:
+        """List the rows that a killed run left in the spool, for `readmit`."""
+        return deque(self.holding.leftovers())
+
+    def readmit(self, row: int) -> list[Ticket]:
+        self.stats["recovered"] += 1
+        release = self.admit(self.holding.page(row))
+        if release and release[0].row is None:
+            release[0].row = row  # it passes at once, but stays on disk until it is delivered
+        else:
+            self.holding.forget(row)
+        return release
 
     def close(self) -> None:
+        while self._unfinished:  # pages without items still teach their families
+            self._finish_release()
         self.families.save()
         self.store.close()
         self._spool.close()
+        if self._report:
+            self._report.write()
 
     def _hold_or_pass(self, found: Visit) -> list[Ticket]:
         page = found.page
@@ -148,8 +170,8 @@ class Engine:
             self.stats[f"kind/{item['kind']}"] += 1
             if body.method:
                 self.stats[f"method/{body.method}"] += 1
-            if self.observer:
-                self.observer(ticket.page, family, body, item)
+            if self._report:
+                self._report.add(ticket.page, family, body, item)
         if release[0].row is not None:
             self.families.share(family)
 
@@ -192,6 +214,14 @@ class Engine:
 
     def _fail(self, error: StoreError) -> None:
         self.failure = self.failure or error
+
+
+def _report(options: Options) -> "Report | None":
+    if not options.report:
+        return None
+    from famex_scrapy.report.report import Report  # loads Jinja
+
+    return Report(Path(options.report).expanduser(), options)
 
 
 def _refused(page: Page, error: Exception) -> Page:

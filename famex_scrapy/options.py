@@ -145,7 +145,7 @@ class Options:
     )
     duplicates: bool = _option(True, Check("True or False", _switch), "Mark near-duplicates")
     similarity: float = _option(
-        0.5,
+        0.4,
         _number("a number from 0.1 to 1", float, lambda n: 0.1 <= n <= 1),
         "The least similarity of a near-duplicate",
     )

@@ -1,7 +1,6 @@
 """Trim a container's first and last blocks: its headline, date line and boilerplate."""
 
 import re
-from collections.abc import Collection
 
 from famex_scrapy.family.dictionary import Dictionary, masked_key
 from famex_scrapy.page.dates import read_date
@@ -33,9 +32,7 @@ def count_edges(blocks: list[str], documents: list[str], edges: Dictionary) -> N
         edges.count_page(keys + documents, _CAPACITY)
 
 
-def trim_edges(
-    blocks: list[str], title: str | None, edges: Dictionary, links: Collection[str]
-) -> tuple[int, int]:
+def trim_edges(blocks: list[str], title: str | None, edges: Dictionary) -> tuple[int, int]:
     """Return where the body starts and ends among *blocks*."""
     often = max(_FEWEST_PAGES, _BOILERPLATE_SHARE * edges.pages)
 

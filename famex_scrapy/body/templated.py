@@ -98,7 +98,7 @@ def _drop_furniture(containers: list[Element], template: Template) -> None:
 
 def _trim(reading: _Reading) -> Body:
     template, blocks = reading.template, reading.cut.blocks.texts
-    start, end = trim_edges(blocks, reading.title, template.edges, reading.cut.link_labels)
+    start, end = (0, len(blocks)) if template.listing else trim_edges(blocks, reading.title, template.edges)
     body = reading.cut.body("template" if template.support > 1 else "page", start, end)
     body.title, body.template = reading.title, template
     body.listing = reading.visit.listing

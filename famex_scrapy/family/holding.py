@@ -1,7 +1,6 @@
 """Hold each family's pages in the spool, and decide when to release them."""
 
 import time
-from collections.abc import Iterator
 
 from famex_scrapy.page.page import Page
 from famex_scrapy.store.spool import Row, Spool
@@ -62,11 +61,11 @@ class Holding:
         if self._spool.remove(row):
             self._released.discard(row)
 
-    def recover(self) -> Iterator[tuple[int, Page]]:
-        """Yield what a killed run left in the spool. Forget each row once it is held anew."""
+    def leftovers(self) -> list[int]:
+        """List what a killed run left in the spool. No family counts these rows as its own."""
         rows = self._spool.all_ids()
         self._released.update(rows)
-        return ((row, self.page(row)) for row in rows)
+        return rows
 
     def _waiting(self, family: str) -> list[Row]:
         return [row for row in self._spool.rows(family) if row.id not in self._released]

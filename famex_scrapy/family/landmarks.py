@@ -36,11 +36,10 @@ class Landmarks:
 
     def fill(self, template: Template) -> None:
         template.site_names = self._site_names()
-        headline = self._headline()
-        if headline is not None:
-            template.headline = self._selector(headline)
         if template.listing:
-            return
+            return  # its headings and dates are those of the pages that it lists
+        if (headline := self._headline()) is not None:
+            template.headline = self._selector(headline)
         nearby = self._nearby_strings(headline)
         if (date := self._date(nearby)) is not None:
             template.date = self._selector(date)
@@ -158,12 +157,13 @@ class Landmarks:
 
     def _bylines(self, nearby: list[tuple[int, int, float, str, str]]) -> list[int]:
         slots, sizes = self._survey.slots, self._survey.features["size"]
+        holds_body = slots.below(self._is_body * 1.0) > 0
         scores: Counter[int] = Counter()
         for slot, _, distance, text, _ in nearby:
             if CREDIT_LABEL.search(text):
                 parent = int(slots.parents[slot])
                 # A label may have its value in the next cell or span.
-                scores[parent if sizes[parent] <= _LONGEST_LINE else slot] += _REACH - int(distance)
+                scores[parent if sizes[parent] <= _LONGEST_LINE and not holds_body[parent] else slot] += _REACH - int(distance)
         return [slot for slot, _ in scores.most_common(_MOST_BYLINES)]
 
     def _author(self, nearby: list[tuple[int, int, float, str, str]]) -> int | None:

@@ -15,6 +15,9 @@ from famex_scrapy.page.links import DOCUMENT_NAME
 
 # In bytes: a link label this long is a headline rather than a menu item.
 _HEADLINE_SIZE = 27
+# A page with fewer such links, and more prose than any list of links, is no listing, however
+# short it is and whatever its URL.
+_FEWEST_POINTERS = 4
 _INDEX_FILE = re.compile(r"(?:index|default|list|main)[^/]*$|/$|^$", re.I)
 _INDEX_WORD = re.compile(r"list|categor|tag|archive|page[/=_-]?\d|column|channel|search|author", re.I)
 _NO_POINTER = re.compile(rf"://|{DOCUMENT_NAME.pattern}")
@@ -34,6 +37,9 @@ def listing_probability(sample: Sample, dictionary: Dictionary) -> float:
     """A logistic model: listings are too few in a corpus for trees to carry over to other sites."""
     weights = read_weights("listing")
     features = listing_features(sample, dictionary)
+    points_nowhere = features["pointers"] + features["linked_headings"] < _FEWEST_POINTERS
+    if points_nowhere and features["prose_size"] > features["largest_list"] * (features["own_size"] + 50):
+        return 0.0
     score = weights["bias"] + sum(weights[name] * log1p(value) for name, value in features.items())
     return 1 / (1 + exp(-score))
 

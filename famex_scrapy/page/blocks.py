@@ -26,7 +26,8 @@ _CODE_MARK = "\0c"
 # Browsers drop a source line break between characters of scripts that use no spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’"
 _BREAK_IN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}])[ \t]*\n[ \t\n]*(?=[{_UNSPACED}])")
-_BLANK = " \u200b\ufeff"
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+_BLANK = " \u200b"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,13 @@ def tidy(text: str) -> str:
     """Collapse white space as a browser does."""
     if "\n" in text and not text.isascii():
         text = join_unspaced(text)
-    return " ".join(text.split()).strip(_BLANK)
+    text = " ".join(text.split())
+    return text if text.isprintable() else without_controls(text).strip(_BLANK)
+
+
+def without_controls(text: str) -> str:
+    """Browsers show no control characters, and XML feeds can't hold them."""
+    return _CONTROLS.sub("", text)
 
 
 def join_unspaced(text: str) -> str:
@@ -93,5 +100,5 @@ def _mark(container: Element) -> list[Element]:
 
 def _trim_code(code: str) -> str:
     """Drop blank lines at the ends, but not the first line's indentation."""
-    code = code.replace("\xa0", " ").rstrip()
+    code = without_controls(code).replace("\xa0", " ").rstrip()
     return code[code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1 :]

@@ -4,6 +4,7 @@ from itertools import islice
 
 from xxhash import xxh32_hexdigest
 
+from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tree import Tree
 
 Navbar = tuple[str, ...]
@@ -24,13 +25,13 @@ def find_navbar(tree: Tree) -> Navbar:
     labels = [
         label
         for link in islice(tree.body.iter_elements("a"), _LINKS_READ)
-        if (label := link.text.strip()) and len(label.encode()) <= _LONGEST_LABEL
+        if (label := link.text.strip()) and size_of(label) <= _LONGEST_LABEL
     ]
     return tuple(labels[:_LABELS_KEPT]) if len(labels) >= _FEWEST_LABELS else ()
 
 
 def navbar_hash(navbar: Navbar) -> str:
-    return xxh32_hexdigest("\n".join(navbar).encode())
+    return xxh32_hexdigest("\n".join(navbar).encode(errors="replace"))
 
 
 def nearly_equal(one: Navbar, other: Navbar) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from turbohtml import Markdown
 from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace_node
 
-from famex_scrapy.page.blocks import BLOCK_TAGS, CODE_TAGS, code_text, join_unspaced
+from famex_scrapy.page.blocks import BLOCK_TAGS, CODE_TAGS, code_text, join_unspaced, without_controls
 from famex_scrapy.page.links import absolute_url, image_source
 from famex_scrapy.page.tree import Element, Text
 
@@ -33,7 +33,6 @@ _SANITIZER = Sanitizer(
     )
 )
 _MARKDOWN = Markdown(tables=Markdown.Tables(cell_blocks="text"))
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))
 # A cell with more paragraphs than this holds an article, not a value.
 _MOST_PARAGRAPHS_IN_CELL = 8
 
@@ -69,7 +68,7 @@ def render(
 
 
 def _letters(text: str) -> int:
-    return len("".join(text.translate(_INVISIBLE).split()))
+    return len("".join(without_controls(text).replace("\u200b", "").split()))
 
 
 def _texts(root: Element) -> list[Text]:
@@ -83,6 +82,8 @@ def _keep_range(root: Element, skipped: int, kept: int) -> None:
         letters = _letters(node.data)
         if letters and not skipped <= seen < skipped + kept:
             node.data = ""
+        elif not node.data.isprintable():
+            node.data = without_controls(node.data)
         seen += letters
 
 

@@ -60,5 +60,7 @@ class Spool:
         try:
             return self._database.execute(statement, values).lastrowid or 0
         except sqlite3.Error as error:
+            # Reading what is held must not need the disk for anything else.
+            self._database.execute("PRAGMA cache_spill = OFF")
             self._on_failure(StoreError(f"Can't hold pages in {self._name}: {error}"))
             return None

@@ -1,0 +1,1 @@
+"""The Scrapy components: thin shells on the engine."""

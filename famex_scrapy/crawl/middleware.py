@@ -1,0 +1,58 @@
+"""The spider middleware, which holds pages by family and releases them."""
+
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from itemadapter import is_item
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Request, Response
+
+from famex_scrapy.crawl.job import Job
+from famex_scrapy.page.page import Page, read_page
+
+
+class FamilyMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self.job = Job(crawler)
+        # With FAMEX_FIELDS, a page waits here for its callback's items.
+        self._unanswered: dict[Response, Page] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_spider_input(self, response: Response) -> None:
+        """Take the page before the callback runs, so that nothing it does can lose it."""
+        # HttpErrorMiddleware comes after us, so the status is ours to check.
+        if not (isinstance(response, HtmlResponse) and 200 <= response.status < 300):
+            return
+        if response.request is not None and not response.meta.get("famex", True):
+            return
+        options = self.job.options
+        if options.fields:
+            self._unanswered[response] = read_page(response.url, response, options.max_page_size, [])
+        else:
+            self.job.take(read_page(response.url, response, options.max_page_size))
+
+    async def process_spider_output(
+        self, response: Response | None, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        page = self._unanswered.pop(response, None) if response else None
+        try:
+            async for output in result:
+                if page is None or isinstance(output, Request) or not is_item(output):
+                    yield output
+                elif self.job.can_fill(output):
+                    page.cargo.append(self.job.own_items.pack(output))
+                else:
+                    yield output
+        finally:
+            if page is not None:
+                self.job.take(page)
+        # If the callback raised, the next response or the job's clock takes over from here.
+        async for item in self.job.released():
+            yield item
+
+    def process_spider_exception(self, response: Response | None, exception: Exception) -> None:
+        if response and (page := self._unanswered.pop(response, None)):
+            self.job.take(page)

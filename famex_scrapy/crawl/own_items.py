@@ -1,0 +1,58 @@
+"""FAMEX_FIELDS: the spider's own items wait with their page, and are filled from it."""
+
+import copy
+import logging
+import pickle
+from collections.abc import Iterator, Mapping
+from typing import Any
+from uuid import UUID, uuid4
+
+from itemadapter import ItemAdapter
+
+from famex_scrapy.item import BodyItem
+
+logger = logging.getLogger(__name__)
+
+
+class OwnItems:
+    def __init__(self, fields: Mapping[str, str]) -> None:
+        self._fields = fields
+        self._in_memory: dict[UUID, Any] = {}
+
+    def problem_with(self, item: Any) -> str | None:
+        """Say why *item* can't be filled, if it can't."""
+        for name in self._fields.values():
+            try:
+                ItemAdapter(_copied(item))[name] = ItemAdapter(item).get(name)
+            except KeyError:
+                return f"FAMEX_FIELDS names {name!r}, but {type(item).__name__} has no such field."
+            except AttributeError:
+                return f"FAMEX_FIELDS names {name!r}, but {type(item).__name__} is frozen."
+            except ValueError:
+                pass  # it validates what it is given, so the field is there
+        return None
+
+    def pack(self, item: Any) -> bytes | UUID:
+        """Take the item as it is now: a spider may go on to reuse it."""
+        try:
+            return pickle.dumps(item)
+        except Exception:  # local classes, selectors and lxml nodes each raise their own kind
+            self._in_memory[token := uuid4()] = _copied(item)
+            return token
+
+    def unpack(self, packed: list[bytes | UUID], url: str) -> Iterator[Any]:
+        for entry in packed:
+            try:
+                yield pickle.loads(entry) if isinstance(entry, bytes) else self._in_memory.pop(entry)
+            except Exception:
+                logger.exception("An item of %s, held by an earlier run, can't be restored", url)
+
+    def fill(self, item: Any, body: BodyItem) -> None:
+        adapter = ItemAdapter(item)
+        for ours, theirs in self._fields.items():
+            adapter[theirs] = copy.deepcopy(body[ours])
+
+
+def _copied(item: Any) -> Any:
+    # `copy.copy` of a scrapy.Item shares its values with the original.
+    return item.copy() if isinstance(item, Mapping) and hasattr(item, "copy") else copy.copy(item)

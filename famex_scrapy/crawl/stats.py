@@ -1,0 +1,64 @@
+"""The engine's counts as Scrapy stats, and the summary line. docs/items.md lists them."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.pipelines.media import MediaPipeline
+
+from famex_scrapy.engine import Engine
+
+logger = logging.getLogger(__name__)
+
+_MEDIA_FIELDS = {"file_urls": "files", "image_urls": "images"}
+
+
+class Stats:
+    def __init__(self, crawler: Crawler, engine: Engine) -> None:
+        self._crawler, self._engine = crawler, engine
+        self._own: Counter[str] = Counter()
+        self._published: Counter[str] = Counter()
+
+    def count(self, name: str, number: int = 1) -> None:
+        self._own[name] += number
+
+    def items_scraped(self) -> int:
+        assert self._crawler.stats is not None
+        return int(self._crawler.stats.get_value("item_scraped_count", 0))
+
+    def count_missed_downloads(self, items: Iterable[Any]) -> None:
+        if self._crawler.get_item_pipeline(MediaPipeline) is None:
+            return
+        for item in map(ItemAdapter, items):
+            for urls, results in _MEDIA_FIELDS.items():
+                if (missed := len(item.get(urls) or ()) - len(item.get(results) or ())) > 0:
+                    self.count("downloads_missed", missed)
+
+    def publish(self) -> Counter[str]:
+        """Add what is new, since workers of one crawl may share their stats."""
+        counts = Counter(dict(self._engine.stats)) + self._own
+        counts["store_misses"] = self._engine.store.misses
+        assert self._crawler.stats is not None
+        for name, number in (counts - self._published).items():
+            self._crawler.stats.inc_value(f"famex/{name}", number)
+        self._published = counts
+        return counts
+
+    def close(self) -> None:
+        counts = self.publish()
+        if missed := counts["downloads_missed"]:
+            logger.warning(
+                "%d files were not downloaded: the crawl was stopped while their pages were held."
+                " Their URLs are in the items.",
+                missed,
+            )
+        logger.info(
+            "Extracted %d pages in %d new families: %d articles, %d listings, %d empty,"
+            " %d refused; %d duplicates",
+            *(counts[name] for name in ("pages", "families")),
+            *(counts[f"kind/{kind}"] for kind in ("article", "listing", "empty", "refused")),
+            counts["duplicates"],
+        )

@@ -1,0 +1,1 @@
+"""Two small invented sites, so that the sample crawl needs no network."""
