@@ -34,7 +34,7 @@ SETTINGS = {
 }
 SHARED_SETTINGS = {
     "objective": "cross_entropy",
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.2,
     "min_data_in_leaf": 40,
     "lambda_l2": 5,
     "max_bin": 63,
@@ -43,8 +43,8 @@ SHARED_SETTINGS = {
 }
 # What must hold on any site, whatever the corpus's accidents suggest.
 DIRECTIONS = {
-    "body": dict.fromkeys(("own_common", "common", "parent_common", "own_linked", "parent_linked"), -1)
-    | dict.fromkeys(("own_unique", "unique", "parent_unique", "prose_share", "own_prose_share"), 1),
+    "body": dict.fromkeys(("own_common", "common", "parent_common", "own_linked", "parent_linked", "branch_linked", "branch_linked_heading", "parent_linked_heading", "own_small_print", "branch_small_print", "small_print"), -1)
+    | dict.fromkeys(("own_unique", "unique", "parent_unique", "prose_share", "own_prose_share", "forum", "like_first_post"), 1),
     "headline": {"common": -1, "own_common": -1, "titled": 1, "titled_rank": 1, "in_title": 1, "dated": -1, "own_dated": -1, "first_titled": 1, "first_common": -1, "first_closed": -1, "first_before_date": 1},
     "listing": dict.fromkeys(
         "link_size link_share links pointers teased_share linked_headings dates_after_links pager "
@@ -60,7 +60,7 @@ RELEASE_SIZES = (10, 10, 10, 10, 10, 5, 5, 3, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1)
 # Many sites give all pages one <title>, so this share of releases is seen without it.
 UNTITLED_SHARE = 0.2
 # What a site counts for. Whole sites are few, and they are what the product is for.
-FOLDER_WEIGHTS = {"sites": 12.0, "news": 4.0, "single": 1.0}
+FOLDER_WEIGHTS = {"sites": 8.0, "news": 4.0, "single": 1.0}
 
 
 @dataclass

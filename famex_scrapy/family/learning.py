@@ -17,6 +17,8 @@ from famex_scrapy.page.blocks import BLOCK_TAGS
 
 # A slot is body from this probability on.
 _BODY = 0.45
+_SURE = 0.9
+_DOUBT_COST = 0.4
 # A container pays this share of the text that it has to drop, and these bytes for each slot
 # dropped: what a sample page had there, other pages will have in other forms.
 _DROPPED_COST = 0.3
@@ -102,6 +104,11 @@ class Layouts:
             + _DROP_COST * slots.below(survey.present * topmost[:, None] * 1.0)
         )
         self._eligible = np.array([step.tag not in _NO_CONTAINERS for step in slots.steps])
+        # Doubtful and repeated text is kept where it lies inside, but is no reason to reach for it.
+        sureness = np.clip((odds / odds.max(initial=1e-9) - _BODY) / (_SURE - _BODY), 0, 1) * is_body
+        worth = survey.by_slot_and_page(survey.rare + survey.size / 20) * sureness[:, None]
+        cost = cost + _DOUBT_COST * slots.below(np.maximum(body - worth, 0))
+        self._body = slots.below(worth)
         # Slot × page: the share of the page's body that a container gains, less what it costs.
         self._gains = (self._body - cost) / (self._body[0] + 1)
         scores = np.where(self._eligible[:, None] & survey.present, self._gains, -np.inf)

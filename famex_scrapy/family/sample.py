@@ -15,6 +15,12 @@ from famex_scrapy.page.tree import Tree
 
 # Enough of a date to count as one here; page/dates.py reads it.
 _DATE_LIKE = re.compile(r"0[-/.年]\s?0|\b0,? \w{3,9}\.?,? 0|\w{3}\.? 0\w{0,2}, 0")
+_SMALL_PRINT = re.compile(
+    r"版权|版權|免责|免責|声明|聲明|提示[:：]|转载|轉載|本[站网網]|本栏目|扫码|扫一扫|二维码|关注|责任编辑|主办|備案|备案"
+    r"|©|copyright|rights reserved|disclaimer|cookie|subscri|newsletter|sign up|log ?in|click here"
+    r"|follow |contact |e-?mail|comment|javascript|browser|advertis|photo|getty|read more|affiliate"
+)
+_SMALL_PRINT_REACH = 60
 # Shorter strings are found in any title or description by chance.
 _SHORTEST_MATCH = 4
 _DESCRIPTION_MATCH = 20
@@ -39,6 +45,7 @@ class Sample:
     heading: Floats
     titled: Floats  # the share of the page's <title> that it is
     described: Floats  # the page's description quotes it
+    small_print: Floats  # it opens as disclaimers, credits and appeals do
 
     def unlinked_keys(self) -> list[str]:
         return list(compress(self.keys, self.linked == 0))
@@ -69,7 +76,7 @@ def take_sample(url: str, tree: Tree) -> Sample:
         titled = length / title_length if length > 1 and title_length and string in title else 0
         if linked:
             keys.append(string)
-            rows += (size_of(string), 1, 0, 0, 0, titled, 0)
+            rows += (size_of(string), 1, 0, 0, 0, titled, 0, 0)
             continue
         keys.append(key := masked_key(string))
         long = length >= _DESCRIPTION_MATCH
@@ -81,10 +88,11 @@ def take_sample(url: str, tree: Tree) -> Sample:
             key is not string and _DATE_LIKE.search(key) is not None,
             titled,
             long and string[:_DESCRIPTION_MATCH] in description,
+            long and _SMALL_PRINT.search(string.lower(), 0, _SMALL_PRINT_REACH) is not None,
         )
-    size, link, stops, closed, dated, titled_, described = np.array(rows, float).reshape(-1, 7).T
+    size, link, stops, closed, dated, titled_, described, small_print = np.array(rows, float).reshape(-1, 8).T
     holders = np.array(page.holders, np.intp)
     heading = np.array([step.tag in _HEADINGS for step in page.steps], float)[holders]
     return Sample(
-        url, page, keys, holders, size, link, stops, closed, dated, heading, titled_, described
+        url, page, keys, holders, size, link, stops, closed, dated, heading, titled_, described, small_print
     )

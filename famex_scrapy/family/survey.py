@@ -1,5 +1,6 @@
 """Statistics per path: what each slot holds across a family's pages."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +19,8 @@ _PROSE_SIZE = 100
 # A string that is this share of the <title> is taken for the headline until we know better.
 _HEADLINE_SHARE = 0.2
 _NO_SUCH_ANCESTOR = 2.0
+_BRANCH_DEPTH = 8
+_FORUM = re.compile(r"forum|thread|viewtopic|bbs|论坛|論壇|掲示板|форум")
 
 
 class Survey:
@@ -82,6 +85,7 @@ class Survey:
             "unique": size * (self.common == 0),
             "prose": self.prose,
             "stops": self.stops * 100,
+            "small_print": size * self.joined("small_print"),
             "in_title": size * (titled > 0),
         }
         per_string = {
@@ -89,6 +93,8 @@ class Survey:
             "closed": self.joined("closed"),
             "dated": self.joined("dated"),
             "heading": self.joined("heading"),
+            "linked_heading": self.joined("heading") * self.linked,
+            "since_headline": np.log1p(np.maximum(prose_before - prose_before[headline], 0)),
             "after_headline": np.sign(index - headline),
             "before_sample": np.log1p(np.maximum(text_before[first] - text_before, 0)),
             "after_sample": np.log1p(np.maximum(text_before - text_before[last], 0)),
@@ -122,14 +128,26 @@ class Survey:
         names = [*measures, "elements", "pages", "tag", "names"]
         parent = whole[:, slots.parents]
         features: Features = dict(zip(names, whole, strict=True))
+        branch = np.arange(len(strings))
+        for climbed in range(1, _BRANCH_DEPTH):
+            branch = np.where(near["steps_down"] > climbed + 0.5, slots.parents[branch], branch)
         for prefix, table in (
             ("own", ratios(own, strings)),
             ("parent", parent),
+            ("branch", whole[:, branch]),  # where the slot's path leaves the sample path
             ("grandparent", parent[:, slots.parents]),
         ):
             features.update(zip([f"{prefix}_{name}" for name in names], table, strict=False))
         features["family_pages"] = np.full(len(strings), min(dictionary.pages, 5))
-        return features | near | self._roles(features["prose_share"])
+        features |= near | self._roles(features["prose_share"])
+        # Replies are a forum's body and a blog's comments. In a forum they look like the first post.
+        first_posts = np.unique(self.slot[self.span((self.prose > 0) & (index > headline))[0]])
+        shapes = [(step.css, slots.steps[parent].names) for step, parent in zip(slots.steps, slots.parents.tolist(), strict=True)]
+        first_shapes = {shapes[slot] for slot in first_posts if shapes[slot][1] or slots.steps[slot].names}
+        features["like_first_post"] = np.array([shape in first_shapes for shape in shapes])
+        forums = sum(bool(_FORUM.search(f"{s.url} {s.outline.tree.title}".lower())) for s in self.samples)
+        features["forum"] = np.full(len(strings), forums / len(self.samples))
+        return features
 
     def _likely_headlines(self, titled: Floats, early: Any) -> Any:
         return early & (titled * (1 - self.common) >= _HEADLINE_SHARE)
