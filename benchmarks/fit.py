@@ -20,6 +20,8 @@ from scipy.special import expit
 import famex_scrapy.family
 from benchmarks.corpus import Record, is_held_out, read_folder, shingles, tokens
 from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.family.glance import Glance, take_glance
+from famex_scrapy.family.measures import Measures
 from famex_scrapy.family.landmarks import Landmarks
 from famex_scrapy.family.listings import listing_features
 from famex_scrapy.family.sample import Sample, take_sample
@@ -47,12 +49,11 @@ DIRECTIONS = {
     | dict.fromkeys(("own_unique", "unique", "parent_unique", "prose_share", "own_prose_share", "forum", "like_first_post"), 1),
     "headline": {"common": -1, "own_common": -1, "titled": 1, "titled_rank": 1, "in_title": 1, "dated": -1, "own_dated": -1, "first_titled": 1, "first_common": -1, "first_closed": -1, "first_before_date": 1},
     "listing": dict.fromkeys(
-        "link_size link_share links pointers teased_share linked_headings dates_after_links pager "
-        "read_on longest_list largest_list largest_any_list repeated_headings repeated_dates "
-        "repeated_h1 index_file index_word".split(), 1)
+        "link_size link_share links pointers longest_list list_to_text excerpts excerpt_share "
+        "teased_share linked_headings dates_beside_links pager read_on index_file index_word".split(), 1)
     | dict.fromkeys(
-        "own_size prose_size longest_prose stops closed size_per_pointer longest_stretch "
-        "stretch_share title_match title_match_size described says_article bylines".split(), -1),
+        "own_size prose_size longest_prose stops closed longest_stretch stretch_share title_match "
+        "title_match_size says_article bylines longest_serial".split(), -1),
 }
 RIDGE = 5
 # Each site is seen as a crawl may meet it: in releases of these sizes.
@@ -117,51 +118,62 @@ def body_shares(sample: Sample, page: Record) -> Any:
     return np.array(shares)
 
 
-def counted(samples: list[Sample]) -> Dictionary:
+def counted(pages: list[Measures]) -> Dictionary:
     dictionary = Dictionary()
-    for sample in samples:
-        if not dictionary.knows_all_of(sample.unlinked_keys()):
-            dictionary.count_page(sample.keys)
+    for page in pages:
+        dictionary.count_unless_copy(page.keys, page.unlinked_keys())
     return dictionary
 
 
 def site_rows(pages: list[Record], weight: float) -> Iterator[Rows]:
+    trees = {n: parse(page["url"], page["html"]) for n, page in enumerate(pages)}
+    trees = {n: tree for n, tree in trees.items() if tree.cleaned_body().text.strip()}
+    pages = [pages[n] for n in trees]
+    glances = [take_glance(page["url"], tree) for page, tree in zip(pages, trees.values(), strict=True)]
+    yield from listing_rows(pages, glances, weight)
+    yield from release_rows(pages, [take_sample(glance.url, glance.tree) for glance in glances], weight)
+
+
+def release_rows(pages: list[Record], samples: list[Sample], weight: float) -> Iterator[Rows]:
     chance = random.Random(0)
-    samples = [take_sample(page["url"], parse(page["url"], page["html"])) for page in pages]
-    articles = [n for n, page in enumerate(pages) if page["text"] and samples[n].keys]
-    listings = [n for n, page in enumerate(pages) if page["kind"] == "listing"]
+    articles = [n for n, page in enumerate(pages) if page["text"]]
     shares = {n: body_shares(samples[n], pages[n]) for n in articles}
     sizes = RELEASE_SIZES if len(articles) > 1 else (1,) * len(articles)
     for size in sizes:
         release = chance.sample(articles, min(size, len(articles)))
         # The dictionary may have counted listings, or earlier releases, besides these pages.
         earlier = chance.sample(range(len(pages)), min(len(pages), chance.choice((0, 0, 3, 12))))
-        dictionary = counted([samples[n] for n in dict.fromkeys(release + earlier)])
+        dictionary = counted([samples[n].measures for n in dict.fromkeys(release + earlier)])
         chosen = [samples[n] for n in release]
         if len(sizes) > 1 and chance.random() < UNTITLED_SHARE:
-            chosen = [replace(sample, titled=0 * sample.titled) for sample in chosen]
+            chosen = [replace(s, measures=replace(s.measures, titled=0 * s.measures.titled)) for s in chosen]
         survey = Survey(chosen, dictionary)
         share = np.concatenate([shares[n] for n in release])
-        release_weight = weight / len(sizes) * (1.5 if size > 1 else 0.5 + 0.5 * (len(sizes) == 1))
+        release_weight = weight if len(sizes) == 1 else weight / len(sizes) * (1.5 if size > 1 else 0.5)
         yield body_rows(survey, share, release_weight)
         yield from headline_rows(survey, share, [pages[n] for n in release], release_weight)
-    for others in (0, 3, 10, 20) if len(pages) > 1 else (0,):
-        known = chance.sample(range(len(pages)), min(others, len(pages)))
-        chosen = listings + chance.sample(articles, min(len(articles), 24))
+
+
+def listing_rows(pages: list[Record], glances: list[Glance], weight: float) -> Iterator[Rows]:
+    chance = random.Random(0)
+    listings = [n for n, page in enumerate(pages) if page["kind"] == "listing"]
+    others = [n for n, page in enumerate(pages) if page["kind"] != "listing"]
+    for company in (0, 3, 10, 20) if len(pages) > 1 else (0,) * len(pages):
+        known = chance.sample(range(len(pages)), min(company, len(pages)))
+        chosen = listings + chance.sample(others, min(len(others), 24))
         # A URL tells much on some sites and nothing on others, so some rows are seen without it.
-        url = "https://example.org/section/some-page/" if others == 3 else None
+        url = "https://example.org/section/some-page/" if company == 3 else None
         rows = [
             listing_features(
-                replace(samples[n], url=url or samples[n].url),
-                counted([samples[k] for k in dict.fromkeys([n, *known])]),
+                replace(glances[n], url=url or glances[n].url),
+                counted([glances[k].measures for k in dict.fromkeys([n, *known])]),
             )
             for n in chosen
         ]
-        if rows:
-            labels = np.array([pages[n]["kind"] == "listing" for n in chosen], float)
-            table = np.array([list(row.values()) for row in rows], np.float32)
-            each = min(1.0, weight / len(rows) * 2)
-            yield Rows("listing", list(rows[0]), table, labels, np.full(len(rows), each))
+        labels = np.array([n in listings for n in chosen], float)
+        table = np.array([list(row.values()) for row in rows], np.float32)
+        weights = np.full(len(rows), min(1.0, weight / len(rows) * 2))
+        yield Rows("listing", list(rows[0]), table, labels, weights)
 
 
 def body_rows(survey: Survey, share: Any, weight: float) -> Rows:

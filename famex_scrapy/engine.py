@@ -129,18 +129,21 @@ class Engine:
         page = found.page
         family = self.families.join(page.host, find_navbar(found.tree))
         self.stats["families"] += family.pages == 1
-        if not (
-            found.is_blank
-            or self._method.is_ready(found, family)
-            or (self.families.catch_up(page.host) and self._method.is_ready(found, family))
-        ):
-            fingerprint = None if found.listing else found.sample.fingerprint()
+        if not self._is_ready(found, family):
+            fingerprint = None if found.listing else found.glance.measures.fingerprint()
             if (row := self.holding.hold(family.key, fingerprint, page)) is not None:
                 self.stats["held"] += 1
                 self._keep_parsed(row, found)
                 rows = self.holding.release_if_full(family.key)
                 return self._queue([self._ticket(family.key, row) for row in rows])
         return self._queue([Ticket(page, family.key, found)])
+
+    def _is_ready(self, found: Visit, family: Family) -> bool:
+        return (
+            self._method.is_ready(found, family)
+            or found.is_blank
+            or (self.families.catch_up(family.host) and self._method.is_ready(found, family))
+        )
 
     def _keep_parsed(self, row: int, found: Visit) -> None:
         self._parsed[row] = found

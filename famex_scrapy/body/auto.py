@@ -1,9 +1,12 @@
 """The default method: learn each layout's template once, then extract by selector."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 from famex_scrapy.body.body import Body
-from famex_scrapy.body.templated import bodies_by_template, fitting_containers, might_be_listing
+from famex_scrapy.body.fit import Signs, fitting_containers, listing_signs
+from famex_scrapy.body.listing import listing_bodies
+from famex_scrapy.body.templated import bodies_by_template
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Families, Family
@@ -12,73 +15,87 @@ from famex_scrapy.family.listings import listing_probability
 from famex_scrapy.family.template import Template
 from famex_scrapy.options import Options
 
-# The probabilities from which a page is a listing: if nothing else is known, if its family has a
-# layout for articles that it doesn't fit, and if it does fit that layout.
+# The probabilities from which a page is a listing: if nothing else is known, and if its family
+# has articles whose layout it doesn't share.
 _LISTING = 0.5
-_LISTING_IF_UNFIT = 0.3
-_LISTING_IF_FIT = 0.7
+_LISTING_IF_UNFIT = 0.25
+# Below this probability more pages to compare with won't change the verdict.
+_SURELY_ARTICLE = 0.01
+# Below this probability a lone listing's text is chosen as an article's would be.
+_SURELY_LISTING = 0.9
 # Fewer pages than this teach less than their host has taught already.
 _LONE = 3
 
 
 class AutoMethod:
     def __init__(self, options: Options, families: Families) -> None:
-        self._families, self._formats = families, options.wanted
-        self._trusted = options.quorum
+        self._families, self._formats, self._quorum = families, options.wanted, options.quorum
 
     def is_ready(self, visit: Visit, family: Family) -> bool:
-        trusted = [template for template in family.templates if template.support >= self._trusted]
-        for_articles = [template for template in trusted if not template.listing]
-        fits = _fit(visit, family, for_articles, strict=True)
-        if fits and not might_be_listing(visit):
+        trusted = [template for template in family.templates if template.support >= self._quorum]
+        if _fit(visit, family, trusted, strict=True):
+            if (signs := listing_signs(visit)) is not Signs.NONE:
+                odds = listing_probability(visit.glance, self._families.dictionary(family))
+                visit.listing = odds >= signs.value
             return True
-        odds = listing_probability(visit.sample, self._families.dictionary(family))
-        visit.listing = odds >= (
-            _LISTING_IF_FIT if fits else _LISTING_IF_UNFIT if for_articles else _LISTING
-        )
-        # An article's sidebar can look like a listing's container, so the page must agree.
-        return fits or (visit.listing and _fit(visit, family, [t for t in trusted if t.listing]))
+        if visit.is_blank:
+            return True
+        dictionary = self._families.dictionary(family)
+        visit.odds = listing_probability(visit.glance, dictionary)
+        visit.listing = visit.odds >= (_LISTING_IF_UNFIT if trusted else _LISTING)
+        return visit.listing and dictionary.pages >= self._quorum
 
     def bodies(self, visits: Sequence[Visit], family: Family) -> list[Body]:
-        if unknown := [visit for visit in visits if visit.template is None]:
-            self._learn(unknown, family)
-        return bodies_by_template(visits, self._formats)
-
-    def _learn(self, visits: list[Visit], family: Family) -> None:
+        if len(visits) == 1 and visits[0].template:  # nearly every page of a large site
+            return bodies_by_template(visits, self._formats)
         relatives = sorted(self._families.of_host(family.host), key=lambda other: -other.pages)
         # A page or two under a navbar of their own are counted with the host's largest family.
         dictionary = self._families.dictionary(family if family.confirmed else relatives[0])
-        for visit in visits:
-            if not dictionary.knows_all_of(visit.sample.unlinked_keys()):
-                dictionary.count_page(visit.sample.keys)
-        odds = [listing_probability(visit.sample, dictionary) for visit in visits]
-        least = _LISTING_IF_UNFIT if dictionary.pages >= _LONE else _LISTING
-        for visit, probability in zip(visits, odds, strict=True):
-            visit.listing = probability >= least
+        if not (len(visits) == 1 and visits[0].listing and dictionary.pages >= self._quorum):
+            self._learn(visits, family, relatives, dictionary)
+        fitted = iter(bodies_by_template([v for v in visits if v.template], self._formats))
+        site_names = [name for template in family.templates for name in template.site_names]
+        unfit = [visit for visit in visits if not visit.template]
+        listed = iter(listing_bodies(unfit, dictionary, site_names, self._formats))
+        return [next(fitted if visit.template else listed) for visit in visits]
 
+    def _learn(
+        self, visits: Sequence[Visit], family: Family, relatives: list[Family], dictionary: Dictionary
+    ) -> None:
+        """Give each page a template, but for the listings that need none."""
+        _sort_out_listings(visits, dictionary)
         articles = [visit for visit in visits if not visit.listing]
+        for visit in articles:
+            dictionary.count_unless_copy(visit.sample.measures.keys, visit.sample.measures.unlinked_keys())
         if len(articles) < _LONE:
-            taught = [
-                template
-                for relative in (family, *relatives)
-                for template in relative.templates
-                if template.support >= _LONE and not template.listing
-            ]
+            known = [t for kin in (family, *relatives) for t in kin.templates if t.support >= _LONE]
             articles = [
-                visit
-                for visit in articles
-                if not (_fit(visit, family, taught, strict=True) or _fit(visit, family, taught))
+                v for v in articles if not (_fit(v, family, known, strict=True) or _fit(v, family, known))
             ]
-        learned = _teach(articles, family, dictionary, listing=False)
-        # What would pass as an article tomorrow is one today.
-        learned = [template for template in learned if template.support >= self._trusted]
-        listings = []
-        for visit, probability in zip(visits, odds, strict=True):
-            if visit.listing and _fit(visit, family, learned, strict=True):
-                visit.listing = probability >= _LISTING_IF_FIT and might_be_listing(visit)
-            elif visit.listing:
-                listings.append(visit)
-        _teach(listings, family, dictionary, listing=True)
+        for template in _teach(articles, dictionary):
+            family.adopt(template)
+
+        trusted = [template for template in family.templates if template.support >= self._quorum]
+        for visit in visits:
+            # What would pass as an article tomorrow is one today, and the same for a listing.
+            if visit.template or _fit(visit, family, trusted, strict=True):
+                visit.listing = visit.odds >= listing_signs(visit).value
+            elif visit.odds < _SURELY_LISTING and dictionary.pages + len(visits) == 1:
+                _teach([visit], dictionary)
+
+
+def _sort_out_listings(visits: Sequence[Visit], dictionary: Dictionary) -> None:
+    """Judge the doubtful pages again, now that each has the others to compare with."""
+    if doubtful := [visit for visit in visits if visit.odds > _SURELY_ARTICLE]:
+        compared = Dictionary(dictionary.pages, copy(dictionary.counts))
+        for visit in visits:
+            compared.count_unless_copy(visit.glance.measures.keys, visit.glance.measures.keys)
+        for visit in doubtful:
+            visit.odds = listing_probability(visit.glance, compared)
+    articles = sum(visit.odds < _LISTING_IF_UNFIT for visit in visits)
+    least = _LISTING_IF_UNFIT if articles + dictionary.pages >= _LONE else _LISTING
+    for visit in visits:
+        visit.listing = visit.odds >= least
 
 
 def _fit(visit: Visit, family: Family, templates: Iterable[Template], strict: bool = False) -> bool:
@@ -91,13 +108,11 @@ def _fit(visit: Visit, family: Family, templates: Iterable[Template], strict: bo
     return False
 
 
-def _teach(visits: list[Visit], family: Family, dictionary: Dictionary, listing: bool) -> list[Template]:
+def _teach(visits: list[Visit], dictionary: Dictionary) -> list[Template]:
+    """Give each of *visits* its layout's template, and return the distinct ones."""
     if not visits:
         return []
-    templates = learn([visit.sample for visit in visits], dictionary, listing=listing)
+    templates = learn([visit.sample for visit in visits], dictionary)
     for visit, template in zip(visits, templates, strict=True):
         visit.template, visit.containers = template, template.containers(visit.tree)
-    distinct = list({id(template): template for template in templates}.values())
-    for template in distinct:
-        family.adopt(template)
-    return distinct
+    return list({id(template): template for template in templates}.values())

@@ -9,16 +9,12 @@ from famex_scrapy.page.blocks import Blocks, drop_line_numbers, read_blocks
 from famex_scrapy.page.tree import Element, Tree
 
 _RICH_FORMATS = frozenset({"html", "markdown"})
-# A body is a list of pointers with this many links that make this share of its text.
-_LISTING_LINKS = 5
-_LISTING_SHARE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
 class Cut:
     base_url: str
     blocks: Blocks
-    link_labels: list[str]
     markup: Element | None  # a copy, kept where a rich format is wanted
 
     def body(self, method: str, start: int = 0, end: int | None = None, *, framed: bool = False) -> Body:
@@ -37,25 +33,9 @@ class Cut:
         return body
 
 
-def mainly_points(blocks: Sequence[str], link_labels: Sequence[str]) -> bool:
-    """Tell whether *blocks* are mostly links to other pages."""
-    if len(link_labels) < _LISTING_LINKS:
-        return False
-    enough = _LISTING_SHARE * sum(map(len, blocks))
-    if sum(map(len, link_labels)) <= enough:
-        return False
-    labels = [
-        label
-        for label in link_labels
-        if label and "://" not in label and not links.DOCUMENT_NAME.search(label)
-    ]
-    return len(labels) >= _LISTING_LINKS and sum(map(len, labels)) > enough
-
-
 def cut(tree: Tree, containers: Sequence[Element], formats: Collection[str]) -> Cut:
     """Read *containers*, whose markup is used up."""
     for container in containers:
         drop_line_numbers(container)
     markup = None if _RICH_FORMATS.isdisjoint(formats) else render.duplicate(containers)
-    labels = [link.text.strip() for c in containers for link in c.iter_elements("a") if link.attr("href")]
-    return Cut(tree.base_url, read_blocks(containers), labels, markup)
+    return Cut(tree.base_url, read_blocks(containers), markup)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from famex_scrapy.body.body import Body
-from famex_scrapy.body.cut import Cut, cut
-from famex_scrapy.body.plain import add_links, add_metadata, find_headline
+from famex_scrapy.body.cut import cut
+from famex_scrapy.body.plain import add_links, add_metadata, find_headline, link_labels
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.dictionary import Dictionary, exact_key, masked_key
 from famex_scrapy.family.families import Families, Family
@@ -36,28 +36,27 @@ class DictionaryMethod:
 
     def bodies(self, visits: Sequence[Visit], family: Family) -> list[Body]:
         dictionary = self._families.dictionary(family)
+        wholes = [[visit.tree.cleaned_body()] for visit in visits]
+        labels = [link_labels(whole) for whole in wholes]
         titles = [find_headline(visit.tree) for visit in visits]
         documents = [attachments_around([v.tree.body], v.tree.base_url)[0] for v in visits]
         cuts = [cut(v.tree, [v.tree.body], self._options.wanted) for v in visits]  # step 2
-        for page in cuts:
-            _count_once(page, dictionary)
+        for page, page_labels in zip(cuts, labels, strict=True):
+            _count_once(page.blocks.texts, page_labels, dictionary)
         bodies = []
-        for visit, title, attachments, page in zip(visits, titles, documents, cuts, strict=True):
+        for visit, title, attachments, page, links in zip(visits, titles, documents, cuts, labels, strict=True):
             strings = page.blocks.texts
             start, end = body_boundaries(strings, dictionary, self._options.threshold)
             body = page.body("dictionary", start, end, framed=True)
             add_metadata(body, visit.tree, visit.page.url, title, strings)
-            add_links(body, page, attachments)
+            add_links(body, links, attachments)
             bodies.append(body)
         return bodies
 
 
-def _count_once(page: Cut, dictionary: Dictionary) -> None:
+def _count_once(strings: list[str], labels: set[str], dictionary: Dictionary) -> None:
     """Step 3, but not for a copy of a counted page: it would make their body look frequent."""
-    strings = page.blocks.texts
     # A copy may have other links and counters, so its news are judged without them.
-    labels = set(page.link_labels)
     unlinked = [s for s in strings if s not in labels and _LABEL.sub("", s) not in labels]
     own = [key if key == exact_key(s) else f"\0{key}" for s in unlinked for key in [masked_key(s)]]
-    if not dictionary.knows_all_of(own):
-        dictionary.count_page([*map(exact_key, strings), *own])
+    dictionary.count_unless_copy([*map(exact_key, strings), *own], own)

@@ -28,8 +28,7 @@ _NOT_A_LETTER = re.compile(r"\W+")
 
 def count_edges(blocks: list[str], documents: list[str], edges: Dictionary) -> None:
     keys = [masked_key(block) for block in blocks[:_DEPTH] + blocks[_DEPTH:][-_DEPTH:]]
-    if not edges.knows_all_of(keys):
-        edges.count_page(keys + documents, _CAPACITY)
+    edges.count_unless_copy(keys + documents, keys, _CAPACITY)
 
 
 def trim_edges(blocks: list[str], title: str | None, edges: Dictionary) -> tuple[int, int]:

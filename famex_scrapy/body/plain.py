@@ -3,17 +3,18 @@
 from itertools import islice
 
 from famex_scrapy.body.body import Body
-from famex_scrapy.body.cut import Cut, mainly_points
 from famex_scrapy.body.edges import is_date_line
-from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.metadata import read_credits
 from famex_scrapy.page.titles import declared_title
-from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.tree import Element, Tree
 
 _HEADINGS_READ = 20
 # A date line stands within this many blocks after the headline.
 _BLOCKS_READ = 8
+# A listing has at least this many links, and they are most of its text.
+_LISTING_LINKS = 5
 
 
 def find_headline(tree: Tree) -> str | None:
@@ -35,8 +36,13 @@ def add_metadata(body: Body, tree: Tree, url: str, title: str | None, blocks: li
     body.published, body.author, body.source = read_credits(tree, url, lines, lines)
 
 
-def add_links(body: Body, page: Cut, attachments: list[Link]) -> None:
+def link_labels(containers: list[Element]) -> set[str]:
+    return {tidy(link.text) for container in containers for link in container.select("a[href]")}
+
+
+def add_links(body: Body, labels: set[str], attachments: list[Link]) -> None:
     """Give *body* the page's attachments, and judge by its links whether it is a listing."""
-    labels = set(page.link_labels)
     body.attachments = attachments
-    body.listing = mainly_points(body.blocks, [block for block in body.blocks if block in labels])
+    pointers = labels - {link["label"] for link in attachments}
+    linked = [block for block in body.blocks if block in pointers]
+    body.listing = len(linked) >= _LISTING_LINKS and 2 * len("".join(linked)) > len("".join(body.blocks))

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from famex_scrapy.body.body import Body
 from famex_scrapy.body.cut import cut
-from famex_scrapy.body.plain import add_links, add_metadata, find_headline
+from famex_scrapy.body.plain import add_links, add_metadata, find_headline, link_labels
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.options import Options
-from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.paths import Path, text_paths
 from famex_scrapy.page.sentences import count_full_stops
@@ -58,6 +58,7 @@ class PunctuationMethod:
 
     def _body(self, visit: Visit) -> Body:
         tree = visit.tree
+        labels = link_labels([tree.cleaned_body()])
         title = find_headline(tree)
         attachments, _ = attachments_around([tree.body], tree.base_url)
         nodes = text_paths(tree)
@@ -72,5 +73,5 @@ class PunctuationMethod:
         start = int(page.blocks.texts[:1] == [title] and len(page.blocks.texts) > 1)
         body = page.body("punctuation", start, framed=True)
         add_metadata(body, tree, visit.page.url, title, strings)
-        add_links(body, page, attachments)
+        add_links(body, labels, attachments)
         return body

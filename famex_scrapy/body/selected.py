@@ -51,6 +51,7 @@ def apply_selectors(page: Page, selectors: HostSelectors) -> Page:
 def selected_body(markup: str, found: Body, base_url: str, formats: Collection[str]) -> Body:
     """Return the user's choice as the body, with the metadata that the method *found*."""
     tree = parse(base_url, markup)
+    tree.cleaned_body()
     attachments, _ = attachments_around([tree.body], base_url)
     body = cut(tree, [tree.body], formats).body("selector")
     body.title, body.published = found.title, found.published

@@ -10,46 +10,16 @@ from famex_scrapy.body.edges import count_edges, is_date_line, trim_edges
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.template import SHORT_SIZE, Template
 from famex_scrapy.page import links
-from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.metadata import read_credits
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.titles import declared_title, read_headline
-from famex_scrapy.page.tree import EMBEDS, Element, Tree
+from famex_scrapy.page.tree import Element, Tree
 
-_MEDIA = EMBEDS | {"img"}
 # A date line is short. A slot that also wraps the body is read only this far.
 _STRINGS_OF_A_LINE = 16
 _PARTS_OF_A_LINE = 6
 _LINE_LENGTH = 300
-# With fewer links than this, or a smaller share of text in them, a body is no listing.
-_LISTING_LINKS = 3
-_LISTING_SHARE = 0.25
-
-
-def fitting_containers(tree: Tree, template: Template, *, strict: bool) -> list[Element]:
-    """Return the page's containers. A *strict* fit needs their content, and the headline, too."""
-    containers = template.containers(tree)
-    if not (containers and strict):
-        return containers
-    if template.headline and not tree.body.select_one(template.headline):
-        return []
-    first = containers[0]
-    filled = next(first.stripped_strings, None) or next(first.iter_elements(_MEDIA), None)
-    return containers if filled or len(containers) > 1 else []
-
-
-def might_be_listing(visit: Visit) -> bool:
-    """Cheaply tell whether a page that fits an article's template deserves a closer look."""
-    template, containers = visit.template, visit.containers
-    assert template is not None
-    if len(containers) > 1 + len(template.extras) and template.headline:
-        if len(visit.tree.body.select(template.headline)) > 1:
-            return True
-    linked = [len(link.text) for container in containers for link in container.iter_elements("a")]
-    if len(linked) < _LISTING_LINKS:
-        return False
-    length = sum(len("".join(container.stripped_strings)) for container in containers)
-    return sum(linked) > _LISTING_SHARE * length
 
 
 @dataclass(slots=True)
@@ -98,7 +68,7 @@ def _drop_furniture(containers: list[Element], template: Template) -> None:
 
 def _trim(reading: _Reading) -> Body:
     template, blocks = reading.template, reading.cut.blocks.texts
-    start, end = (0, len(blocks)) if template.listing else trim_edges(blocks, reading.title, template.edges)
+    start, end = trim_edges(blocks, reading.title, template.edges)
     body = reading.cut.body("template" if template.support > 1 else "page", start, end)
     body.title, body.template = reading.title, template
     body.listing = reading.visit.listing
@@ -122,6 +92,8 @@ def _line(tree: Tree, selector: str | None) -> str:
         return ""
     parts = []
     for element in tree.body.select(selector)[:_PARTS_OF_A_LINE]:
+        if len(element) > 1:
+            tree.clean(element)
         text = " ".join(islice(element.stripped_strings, _STRINGS_OF_A_LINE))[:_LINE_LENGTH]
         parts.append(" ".join(f"{element.attr('datetime') or ''} {text}".split()))
     return "\n".join(parts)

@@ -86,6 +86,6 @@ def _clauses(folded: bytes) -> NDArray[np.uint32]:
     clauses = list(filter(None, folded.translate(_TO_CLAUSES, SPACE).split(CLAUSE)))
     if len(clauses) > _MOST_CLAUSES:
         clauses[_MOST_CLAUSES:] = [b"".join(clauses[_MOST_CLAUSES:])]
-    wordings = CLAUSE.join(clauses).translate(None, b"0123456789").split(CLAUSE)
+    wordings = CLAUSE.join(clauses).translate(None, b"0123456789").split(CLAUSE)[: len(clauses)]
     rows = chain(map(len, clauses), map(xxh32_intdigest, clauses + wordings))
     return np.frombuffer(array("I", rows), np.uint32).reshape(3, -1)

@@ -13,21 +13,21 @@ from famex_scrapy.page.sentences import ends_sentence, size_of
 # Past this many strings the rarer half is forgotten. Boilerplate is never in that half.
 _CAPACITY = 6000
 # Longer strings are kept as their start, for the report, and a hash.
-_LONGEST_KEY = 64
+LONGEST_KEY = 64
 # A copy may differ from its original by a breadcrumb or a counter: eight Chinese characters.
 _LEAST_NEWS = 24
 _NUMBER = re.compile(r"\d+")
 
 
 def exact_key(text: str) -> str:
-    if len(text) <= _LONGEST_KEY:
+    if len(text) <= LONGEST_KEY:
         return text
-    return f"{text[:_LONGEST_KEY]}…{xxh64_hexdigest(text.encode(errors='replace'))}"
+    return f"{text[:LONGEST_KEY]}…{xxh64_hexdigest(text.encode(errors='replace'))}"
 
 
 def masked_key(text: str) -> str:
     """Let "Views: 7" and "Views: 31" be one string. A sentence keeps its numbers."""
-    if len(text) > _LONGEST_KEY or ends_sentence(text):
+    if len(text) > LONGEST_KEY or ends_sentence(text):
         return exact_key(text)
     return _NUMBER.sub("0", text)
 
@@ -44,10 +44,14 @@ class Dictionary:
         if len(self.counts) > capacity:
             self.counts = Counter(dict(self.counts.most_common(capacity // 2)))
 
-    def knows_all_of(self, unlinked_keys: Iterable[str]) -> bool:
-        """Tell whether a page brings nothing new, as a copy of a counted page does."""
+    def count_unless_copy(self, keys: Iterable[str], own_keys: Iterable[str], capacity: int = _CAPACITY) -> None:
+        """Count a page if *own_keys* bring news: a copy would make its body look frequent."""
+        if not self._knows_all_of(own_keys):
+            self.count_page(keys, capacity)
+
+    def _knows_all_of(self, keys: Iterable[str]) -> bool:
         news = 0
-        for key in unlinked_keys:
+        for key in keys:
             if key not in self.counts:
                 news += size_of(key)
                 if news >= _LEAST_NEWS or ends_sentence(key):

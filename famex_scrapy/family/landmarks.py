@@ -36,8 +36,6 @@ class Landmarks:
 
     def fill(self, template: Template) -> None:
         template.site_names = self._site_names()
-        if template.listing:
-            return  # its headings and dates are those of the pages that it lists
         if (headline := self._headline()) is not None:
             template.headline = self._selector(headline)
         nearby = self._nearby_strings(headline)

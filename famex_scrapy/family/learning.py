@@ -40,17 +40,14 @@ _MOST_EXTRAS = 8
 _MOST_DROPS = 60
 # These are parts of a body, whose next page will have other parts.
 _NO_CONTAINERS = frozenset("p h1 h2 h3 h4 h5 h6 li ul ol dt tr blockquote b strong em i".split())
+_SUBHEADINGS = frozenset({"h2", "h3", "h4", "h5"})
 _BLOCK_TAGS = frozenset(BLOCK_TAGS)
 
 
-def learn(
-    samples: Sequence[Sample], dictionary: Dictionary, *, listing: bool = False
-) -> list[Template]:
+def learn(samples: Sequence[Sample], dictionary: Dictionary) -> list[Template]:
     """Return each sample's template. Samples of one layout share theirs."""
     survey = Survey(samples, dictionary)
-    # Without other pages to compare, a listing's own links can't be told from the site's.
-    odds = _pointer_odds(survey) if listing and dictionary.pages > 1 else body_odds(survey)
-    return Layouts(survey, odds, listing=listing).templates()
+    return Layouts(survey, body_odds(survey)).templates()
 
 
 def body_odds(survey: Survey) -> Floats:
@@ -58,15 +55,18 @@ def body_odds(survey: Survey) -> Floats:
     odds = np.zeros(len(survey.pages_with))
     rows = np.flatnonzero(survey.features["own_size"])
     odds[rows] = forest("body").probabilities(survey.features, rows)
-    return odds
+    return _with_replies(odds, survey) if survey.features["forum"][0] > 0.5 else odds
 
 
-def _pointer_odds(survey: Survey) -> Floats:
-    """A listing's main text is whatever is its own, links and all."""
-    features = survey.features
-    frame = np.min([features[f"in_{role}"] for role in ("menu", "side", "frame")], axis=0)
-    odds: Floats = (1 - features["own_common"]) * np.where(frame < 0.5, 0.3, 1)
-    return odds
+def _with_replies(odds: Floats, survey: Survey) -> Floats:
+    """In a forum, what is named like the surest post is a post, though it looks like a comment."""
+    holders = [""]
+    for step, parent in zip(survey.slots.steps[1:], survey.slots.parents[1:].tolist(), strict=True):
+        holders.append("".join(step.names) or holders[parent])
+    surest = int((odds**4 * survey.by_slot(survey.rare)).argmax())
+    alike = np.array(holders) == holders[surest]
+    is_text = (survey.features["own_common"] < 0.5) & (odds > _BODY / 10)
+    return np.where(alike & is_text & bool(holders[surest]), odds[surest], odds)
 
 
 def _first_best(values: Floats) -> int:
@@ -82,8 +82,8 @@ class _Choice(NamedTuple):
 class Layouts:
     """Lets the pages vote on containers, until each page has one."""
 
-    def __init__(self, survey: Survey, odds: Floats, *, listing: bool) -> None:
-        self._survey, self._listing = survey, listing
+    def __init__(self, survey: Survey, odds: Floats) -> None:
+        self._survey = survey
         self._slots = slots = survey.slots
         self._slot_of = [
             dict(zip(sample.outline.elements, of.tolist(), strict=True))
@@ -185,7 +185,6 @@ class Layouts:
         template = Template(
             selector,
             repeats=any(len(found) > 1 for found in followers.values()),
-            listing=self._listing,
             support=len(pages),
         )
         inside = np.zeros(len(self._eligible), bool)
@@ -257,4 +256,8 @@ class Layouts:
         last = path[-1]
         if last.tag not in _BLOCK_TAGS and self.is_body[self._slots.parents[slot]]:
             return False  # a piece of a sentence
+        parent, features = self._slots.parents[slot], self._survey.features
+        if last.tag in _SUBHEADINGS and features["linked"][slot] < 0.5 and features["after_headline"][slot] > 0:
+            if self.is_body[self._slots.parents == parent].any():
+                return False  # "Examples" heads a section of many bodies
         return bool(last.names) or share_of_pages >= 0.5

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -29,14 +30,14 @@ class Survey:
     def __init__(self, samples: Sequence[Sample], dictionary: Dictionary) -> None:
         self.samples = samples
         self.slots = slots = merge([sample.outline for sample in samples])
-        lengths = [len(sample.keys) for sample in samples]
+        lengths = [len(sample.holders) for sample in samples]
         self.page = np.repeat(np.arange(len(samples)), lengths)
         self.starts = np.cumsum([0, *lengths])
         self.slot: Integers = np.concatenate(
             [of[sample.holders] for of, sample in zip(slots.of_elements, samples, strict=True)]
         )
         self.size, self.linked = self.joined("size"), self.joined("linked")
-        self.common = np.concatenate([sample.commonness(dictionary) for sample in samples])
+        self.common = np.concatenate([sample.measures.commonness(dictionary) for sample in samples])
         # One other page with the same string already tells against it.
         self.rare = self.size * (1 - np.sqrt(self.common)) ** 2
         self.unlinked_rare = self.rare * (1 - self.linked)
@@ -65,7 +66,9 @@ class Survey:
         )
 
     def joined(self, column: str) -> Floats:
-        return np.concatenate([getattr(sample, column) for sample in self.samples])
+        """Return one of the samples' arrays, or of their measures', for all strings."""
+        name = column if column in Sample.__slots__ else f"measures.{column}"
+        return np.concatenate(list(map(attrgetter(name), self.samples)), dtype=float)
 
     def _features(self, dictionary: Dictionary) -> Features:
         slots, size = self.slots, self.size

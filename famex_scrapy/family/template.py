@@ -24,7 +24,6 @@ class Template:
     author: str | None = None  # holds a bare name
     bylines: list[str] = field(default_factory=list)  # hold labelled credits
     site_names: list[str] = field(default_factory=list)  # the parts of <title> that repeat
-    listing: bool = False
     support: int = 1  # how many pages taught it
     last_used: int = 0  # the family's page count at that time
     edges: Dictionary = field(default_factory=Dictionary)  # of its bodies' first and last blocks
@@ -32,15 +31,16 @@ class Template:
     @property
     def layout(self) -> tuple[object, ...]:
         """What tells this template from the family's others."""
-        return self.body, self.headline, self.repeats, self.listing
+        return self.body, self.headline, self.repeats
 
     def containers(self, tree: Tree) -> list[Element]:
-        """Return the page's containers in page order, or nothing if it has another layout."""
+        """Return the page's cleaned containers in order, or nothing if it has another layout."""
         found = select_outermost(tree, self.body)
         if not found or (len(found) > 1 and not self.repeats):
             return []
         if self.extras:
-            return select_outermost(tree, ",".join([self.body, *self.extras]))
+            found = select_outermost(tree, ",".join([self.body, *self.extras]))
+        tree.clean(found[0])
         return found
 
     def to_json(self) -> dict[str, Any]:
@@ -54,10 +54,11 @@ class Template:
 
 def select_outermost(tree: Tree, selector: str) -> list[Element]:
     if selector == "body":
-        return [tree.body]
+        return [tree.cleaned_body()]
     found = tree.body.select(selector)
     if len(found) < 2:
         return found
+    tree.cleaned_body()  # some may be hidden
     chosen = set(found)
     outermost = [element for element in found if chosen.isdisjoint(element.ancestors)]
     return [element for element in outermost if element.text.strip()] or outermost[:1]

@@ -1,9 +1,9 @@
 """Turn elements into ordered blocks of text, inside the parser's C code."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from famex_scrapy.page.text import tidy, without_controls
 from famex_scrapy.page.tree import Element, Text
 
 # The commonest come first: selectors are tried in order.
@@ -22,12 +22,6 @@ _LINES_OF_CODE = frozenset({"br", "div", "li", "p", "tr"})
 # The parser lets no NUL into a text, so a page cannot forge these marks.
 _PICTURE_MARK = "\0p"
 _CODE_MARK = "\0c"
-
-# Browsers drop a source line break between characters of scripts that use no spaces.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’"
-_BREAK_IN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}])[ \t]*\n[ \t\n]*(?=[{_UNSPACED}])")
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
-_BLANK = " \u200b"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,23 +50,6 @@ def read_blocks(containers: Iterable[Element]) -> Blocks:
             if text := tidy(string):
                 texts.append(text)
     return Blocks(texts, images)
-
-
-def tidy(text: str) -> str:
-    """Collapse white space as a browser does."""
-    if "\n" in text and not text.isascii():
-        text = join_unspaced(text)
-    text = " ".join(text.split())
-    return text if text.isprintable() else without_controls(text).strip(_BLANK)
-
-
-def without_controls(text: str) -> str:
-    """Browsers show no control characters, and XML feeds can't hold them."""
-    return _CONTROLS.sub("", text)
-
-
-def join_unspaced(text: str) -> str:
-    return _BREAK_IN_UNSPACED.sub("", text)
 
 
 def code_text(element: Element) -> str:

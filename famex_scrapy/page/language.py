@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from turbohtml.detect import detect_language
 
 # This much of a body is enough, and keeps the cost flat.
-_SAMPLE_LENGTH = 240
+_SAMPLE_LENGTH = 200
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]+")
 _HANGUL = re.compile(r"[\uac00-\ud7a3]+")
 _HAN = re.compile(r"[\u4e00-\u9fff]+")
+_MOSTLY_HAN = re.compile(r"(?:[^\u4e00-\u9fff]{0,20}[\u4e00-\u9fff]{4,}+){4}")
+_KANA_OR_HANGUL = re.compile(r"[\u3041-\u30fa\uac00-\ud7a3]")
 # Code and names in Latin letters often outnumber the characters of an East Asian text.
 _EAST_ASIAN_SHARE = 0.08
 # Below this confidence the page's own declaration wins, although templates often leave it at "en".
@@ -35,9 +37,10 @@ def language_of(blocks: Iterable[str], declared: str) -> str | None:
         sample += block[:_SAMPLE_LENGTH] + " "
         if len(sample) >= _SAMPLE_LENGTH:
             break
+    if _MOSTLY_HAN.match(sample) and not _KANA_OR_HANGUL.search(sample):
+        return "zh"  # the common case, without counting
     if not sample.isascii():
-        counts = [sum(map(len, script.findall(sample))) for script in (_HAN, _KANA, _HANGUL)]
-        han, kana, hangul = counts
+        han, kana, hangul = (len("".join(script.findall(sample))) for script in (_HAN, _KANA, _HANGUL))
         if han + kana + hangul >= _EAST_ASIAN_SHARE * len(sample):
             return "ko" if hangul > han + kana else "ja" if kana * 10 > han else "zh"
     match = detect_language(sample)

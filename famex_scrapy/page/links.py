@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from urllib.parse import urljoin
 
-from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Element
 
 Link = dict[str, str]
 
-_DOCUMENT = r"\.(?i:pdf|docx?|xlsx?|pptx?|wps|et|ofd|rtf|od[tsp]|csv|zip|rar|7z|ceb|hwp|epub)"
-_DOCUMENT_URL = re.compile(rf"{_DOCUMENT}(?:$|[?#&])")
+_EXTENSIONS = "pdf|docx?|xlsx?|pptx?|wps|et|ofd|rtf|od[tsp]|csv|zip|rar|7z|ceb|hwp|epub"
+_EXTENSION = re.compile(rf"\.(?:{_EXTENSIONS})(?:$|[?#&])", re.M)
 # Many CMSs serve files through a script, and only the label names the file.
-_DOWNLOAD_URL = re.compile(r"(?i:download|attach|downfile|getfile)")
-DOCUMENT_NAME = re.compile(rf"{_DOCUMENT}\b")
-_MAYBE_DOCUMENT = re.compile(rf"{_DOCUMENT}|download|attach|downfile|getfile")
+_DOWNLOAD_WORDS = ("down", "attach", "getfile")
+DOCUMENT_NAME = re.compile(rf"\.(?i:{_EXTENSIONS})(?![A-Za-z0-9])")
 # A notice's list of files stands at most this many levels above its container.
 _LEVELS_BESIDE = 4
 _FRAME = "nav,aside,footer,header,.footer,#footer,.foot,.sidebar,#sidebar"
@@ -23,15 +21,14 @@ _FRAME = "nav,aside,footer,header,.footer,#footer,.foot,.sidebar,#sidebar"
 _IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "zoomfile", "src")
 # In pixels: icons, spacers and counters are smaller.
 _SMALLEST_PICTURE = 48
-_ICON = re.compile(r"icon|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/", re.I)
+_ICON = re.compile(r"\bicons?(?![a-z])|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/")
 
 
 def absolute_url(base_url: str, target: str) -> str | None:
     """Return *target* as an http(s) URL, or nothing for scripts, data and broken links."""
-    try:
-        url = urljoin(base_url, target.strip())
-    except ValueError:
-        return None
+    link = Element("a", {"href": target.strip()})
+    link.resolve_links(base_url)
+    url = link.attr("href") or ""
     return url if url.startswith(("http://", "https://", "ftp://", "file:")) else None
 
 
@@ -46,7 +43,7 @@ def pictures(images: Iterable[Element], base_url: str) -> list[Link]:
     found: dict[str, Link] = {}
     for image in images:
         source = image_source(image)
-        if not source or _is_small(image) or _ICON.search(source):
+        if not source or _is_small(image) or _ICON.search(source[-60:].lower()):
             continue
         if url := absolute_url(base_url, source):
             label = tidy(image.attr("alt") or image.attr("title") or "")
@@ -64,12 +61,13 @@ def attachments_around(containers: Sequence[Element], base_url: str) -> tuple[li
             area = ancestor
     anchors = list(area.iter_elements("a"))
     targets = [anchor.attr("href") or "" for anchor in anchors]
-    if not _MAYBE_DOCUMENT.search("\n".join(targets).lower()):
+    joined = "\n".join(targets).lower()
+    if not (_EXTENSION.search(joined) or any(map(joined.__contains__, _DOWNLOAD_WORDS))):
         return [], []
     own = {anchor for container in containers for anchor in container.iter_elements("a")}
     found: dict[str, tuple[bool, Link]] = {}
     for anchor, target in zip(anchors, targets, strict=True):
-        if _is_document(anchor, target) and (url := absolute_url(base_url, target)):
+        if _is_document(anchor, target.lower()) and (url := absolute_url(base_url, target)):
             if anchor in own or not anchor.closest(_FRAME):
                 _, link = found.setdefault(url, (anchor in own, {"url": url, "label": ""}))
                 link["label"] = link["label"] or tidy(anchor.text or anchor.attr("title") or "")
@@ -80,9 +78,9 @@ def attachments_around(containers: Sequence[Element], base_url: str) -> tuple[li
 
 
 def _is_document(anchor: Element, target: str) -> bool:
-    if _DOCUMENT_URL.search(target):
+    if _EXTENSION.search(target):
         return True
-    return bool(_DOWNLOAD_URL.search(target) and DOCUMENT_NAME.search(anchor.text))
+    return any(map(target.__contains__, _DOWNLOAD_WORDS)) and bool(DOCUMENT_NAME.search(anchor.text))
 
 
 def _is_small(image: Element) -> bool:

@@ -34,7 +34,7 @@ class Outline:
 
 def outline(tree: Tree) -> Outline:
     """Return the outline of *tree*, whose styling within paragraphs is used up."""
-    body = tree.body
+    body = tree.cleaned_body()
     body.strip_tags(_STYLING).normalize()
     result = Outline(tree, [body], [-1], [step_of("body", None, None, 0, True)])
     places: dict[Element, _Place] = {body: (0, True, False)}

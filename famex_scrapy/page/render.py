@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from turbohtml import Markdown
 from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace_node
 
-from famex_scrapy.page.blocks import BLOCK_TAGS, CODE_TAGS, code_text, join_unspaced, without_controls
+from famex_scrapy.page.blocks import BLOCK_TAGS, CODE_TAGS, code_text
+from famex_scrapy.page.text import join_unspaced, without_controls
 from famex_scrapy.page.links import absolute_url, image_source
 from famex_scrapy.page.tree import Element, Text
 

@@ -11,7 +11,7 @@ _FULL_STOP = re.compile(
     # Thai and Lao have no full stop: a space ends the sentence.
     r"| (?<=[\u0e00-\u0eff] )(?=[\u0e00-\u0eff])"
 )
-_ENDINGS = frozenset(UNAMBIGUOUS_STOPS + SPACED_STOPS + '"”」…')
+ENDINGS = UNAMBIGUOUS_STOPS + SPACED_STOPS + '"”」…'
 
 
 def count_full_stops(text: str) -> int:
@@ -19,7 +19,7 @@ def count_full_stops(text: str) -> int:
 
 
 def ends_sentence(text: str) -> bool:
-    return text[-1] in _ENDINGS
+    return text[-1] in ENDINGS
 
 
 def size_of(text: str) -> int:

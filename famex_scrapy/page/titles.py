@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from famex_scrapy.page.blocks import tidy
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.dates import read_date
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tree import Element, Text, Tree
@@ -45,16 +45,18 @@ def declared_title(tree: Tree, site_names: Collection[str] = ()) -> str | None:
 def read_headline(tree: Tree, selector: str | None) -> str | None:
     """Return the text of the headline's slot. Of several, the <title> names the right one."""
     found = tree.body.select(selector)[:_MOST_RIVALS] if selector else []
-    texts = [text for element in found if (text := _headline_text(element, tree.title))]
+    texts = [text for element in found if (text := _headline_text(element, tree))]
     if len(texts) > 1:
         return max(texts, key=lambda text: len(text) * (text in tree.title))
     return texts[0] if texts else None
 
 
-def _headline_text(element: Element, title: str) -> str:
+def _headline_text(element: Element, tree: Tree) -> str:
     """Leave out a date line or a button that shares the headline's element."""
     if len(element) == 1 and isinstance(element[0], Text):
         return tidy(element.text)
+    tree.clean(element)
+    title = tree.title
     lines = [line for line in map(tidy, element.to_text().split("\n")) if line]
     whole = " ".join(lines)
     if whole not in title and (read_date(whole) or element.find("a")):

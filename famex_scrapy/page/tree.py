@@ -1,4 +1,4 @@
-"""Parse a page into the tree that a browser would show."""
+"""Parse a page into the tree that a browser builds, and remove what a browser doesn't show."""
 
 import re
 from dataclasses import dataclass
@@ -9,30 +9,29 @@ from turbohtml import Element as Element
 from turbohtml import Text as Text
 from turbohtml.clean import strip_comments_node
 
+from famex_scrapy.page.text import tidy
+
 # Never text for a reader. Forms stay: ASP.NET wraps whole pages in one.
-_UNSEEN = frozenset(
-    "annotation annotation-xml button canvas datalist dialog noembed noframes noscript rp rt "
-    "select style svg template textarea".split()
+_UNSEEN = tuple(
+    "script style noscript select button textarea svg title template dialog canvas datalist "
+    "noembed noframes rp rt annotation".split()
 )
 # Their content is a fallback, but their presence shows that a body is not missing.
 EMBEDS = frozenset({"audio", "embed", "iframe", "object", "video"})
-_OF_INTEREST = _UNSEEN | EMBEDS | {"base", "meta", "script", "title"}
+_EMPTIED = (*_UNSEEN, *EMBEDS)
 
-_MAYBE_HIDDEN = (
-    "[style*=none i],[style*=hidden i],[hidden],"
-    ".sr-only,.visually-hidden,.screen-reader-text,.headerlink"
-)
-_SHOWN_STYLE = re.compile(r"(?!.*(?:display\s*:\s*none|visibility\s*:\s*hidden))", re.I | re.S)
-_HIDDEN_OTHERWISE = "[hidden],.sr-only,.visually-hidden,.screen-reader-text,.headerlink"
+_HIDDEN_BY_NAME = "[hidden],.sr-only,.visually-hidden,.screen-reader-text,.headerlink"
+_MAYBE_HIDDEN = f"[style]:is([style*=display i],[style*=visibility i]),{_HIDDEN_BY_NAME}"
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # Some sites hide the whole article until a script reveals it. Hidden text is taken for that
 # when it is this long, and this share of the page.
 _REVEALED_LENGTH = 200
 _REVEALED_SHARE = 0.6
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tree:
-    """A page's visible elements, and what its head says."""
+    """A page's elements, and what its head says. Clean an element before reading its text."""
 
     body: Element
     base_url: str
@@ -40,63 +39,57 @@ class Tree:
     meta: dict[str, str]
     linked_data: list[Any]
     declared_language: str
+    is_clean: bool = False
+
+    def cleaned_body(self) -> Element:
+        self.clean(self.body)
+        self.is_clean = True
+        return self.body
+
+    def clean(self, element: Element) -> None:
+        """Empty the scripts and hidden parts of *element*.
+
+        They stay in place, so that `:nth-of-type` counts as it does in the page's source.
+        """
+        if self.is_clean:
+            return
+        for unseen in list(element.iter_elements(_EMPTIED)):
+            unseen.clear()
+        strip_comments_node(element)
+        page_length = 0
+        for hidden in element.select(_MAYBE_HIDDEN):
+            if not (_HIDING_STYLE.search(hidden.attr("style") or "") or hidden.matches(_HIDDEN_BY_NAME)):
+                continue
+            if (length := _length(hidden)) > _REVEALED_LENGTH:
+                page_length = page_length or _length(self.body.remove("script,style"))
+                if length > _REVEALED_SHARE * page_length:
+                    continue
+            if hidden.tag == "img":
+                hidden.extract()
+            else:
+                hidden.clear()
 
 
 def parse(url: str, html: str) -> Tree:
-    """Return the tree of *html*, without scripts, comments and hidden text."""
-    document = turbohtml.parse(
-        html, positions=False, scripting=True, allow_declarative_shadow_roots=False
-    )
+    document = turbohtml.parse(html, positions=False, scripting=True, allow_declarative_shadow_roots=False)
     root = document.root
     assert root is not None  # the HTML algorithm always builds one
-    body = root.find("body") or Element("body")  # a frameset has none
-    title = ""
-    base_url = url
+    title, base_url = "", url
     meta: dict[str, str] = {}
-    linked_data = None
-    for element in list(root.iter_elements(_OF_INTEREST)):
-        tag = element.tag
-        if tag == "script":
-            if linked_data is None and element.attr("type") == "application/ld+json":
-                linked_data = document.json_ld()
-        elif tag == "meta":
-            name = element.attr("name") or element.attr("property") or element.attr("itemprop")
-            if name and (content := element.attr("content")):
+    # Irregular pages have these anywhere, not only in their head.
+    for element in root.iter_elements(("meta", "title", "base")):
+        if content := element.attr("content"):
+            if name := element.attr("name") or element.attr("property") or element.attr("itemprop"):
                 meta.setdefault(name.lower(), content)
-            continue
-        elif tag == "title":
+        elif element.tag == "title":
             if not title and element.namespace is turbohtml.Namespace.HTML:
-                title = " ".join(element.text.split())
-        elif tag == "base":
+                title = tidy(element.text)
+        elif element.tag == "base":
             base_url = document.base_url(url)
-        elif tag in EMBEDS:
-            element.clear()
-            continue
-        element.extract()
-    strip_comments_node(body)
-    _empty_hidden(body)
+    body = root.find("body") or Element("body")  # a frameset has none
     language = root.attr("lang") or root.attr("xml:lang") or ""
-    return Tree(body, base_url, title, meta, linked_data or [], language)
+    return Tree(body, base_url, title, meta, document.json_ld(), language)
 
 
-def _empty_hidden(body: Element) -> None:
-    """Empty rather than remove, so that `:nth-of-type` counts as it does in the source."""
-    page_length = 0
-    for element in body.select(_MAYBE_HIDDEN):
-        if _SHOWN_STYLE.match(element.attr("style") or "") and not element.matches(
-            _HIDDEN_OTHERWISE
-        ):
-            continue
-        length = _visible_length(element)
-        if length > _REVEALED_LENGTH:
-            page_length = page_length or _visible_length(body)
-            if length > _REVEALED_SHARE * page_length:
-                continue
-        if element.tag == "img":
-            element.extract()
-        else:
-            element.clear()
-
-
-def _visible_length(element: Element) -> int:
+def _length(element: Element) -> int:
     return sum(map(len, element.stripped_strings))

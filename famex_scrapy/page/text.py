@@ -1,0 +1,26 @@
+"""White space and control characters, as a browser treats them."""
+
+import re
+
+# Browsers drop a source line break between characters of scripts that use no spaces.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’"
+_BREAK = re.compile(r"\n[ \t\n]*")
+_BREAK_IN_UNSPACED = re.compile(rf"\n(?<=[{_UNSPACED}]\n)(?=[{_UNSPACED}])")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def tidy(text: str) -> str:
+    if "\n" in text and not text.isascii():
+        text = join_unspaced(text)
+    text = " ".join(text.split())
+    return text if text.isprintable() else without_controls(text).strip(" \u200b")
+
+
+def join_unspaced(text: str) -> str:
+    lines = [line.rstrip(" \t") for line in _BREAK.split(text)]
+    return _BREAK_IN_UNSPACED.sub("", "\n".join(lines))
+
+
+def without_controls(text: str) -> str:
+    """Browsers show no control characters, and XML feeds can't hold them."""
+    return _CONTROLS.sub("", text)
