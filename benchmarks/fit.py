@@ -1,6 +1,6 @@
 """Refit the weights in famex_scrapy/family/weights/ on a labelled corpus.
 
-    python -m benchmarks.fit CORPUS [--hold-out]
+python -m benchmarks.fit CORPUS [--hold-out]
 """
 
 import argparse
@@ -45,15 +45,57 @@ SHARED_SETTINGS = {
 }
 # What must hold on any site, whatever the corpus's accidents suggest.
 DIRECTIONS = {
-    "body": dict.fromkeys(("own_common", "common", "parent_common", "own_linked", "parent_linked", "branch_linked", "branch_linked_heading", "parent_linked_heading", "own_small_print", "branch_small_print", "small_print"), -1)
-    | dict.fromkeys(("own_unique", "unique", "parent_unique", "prose_share", "own_prose_share", "forum", "like_first_post"), 1),
-    "headline": {"common": -1, "own_common": -1, "titled": 1, "titled_rank": 1, "in_title": 1, "dated": -1, "own_dated": -1, "first_titled": 1, "first_common": -1, "first_closed": -1, "first_before_date": 1},
+    "body": dict.fromkeys(
+        (
+            "own_common",
+            "common",
+            "parent_common",
+            "own_linked",
+            "parent_linked",
+            "branch_linked",
+            "branch_linked_heading",
+            "parent_linked_heading",
+            "own_small_print",
+            "branch_small_print",
+            "small_print",
+        ),
+        -1,
+    )
+    | dict.fromkeys(
+        (
+            "own_unique",
+            "unique",
+            "parent_unique",
+            "prose_share",
+            "own_prose_share",
+            "forum",
+            "like_first_post",
+        ),
+        1,
+    ),
+    "headline": {
+        "common": -1,
+        "own_common": -1,
+        "titled": 1,
+        "titled_rank": 1,
+        "in_title": 1,
+        "dated": -1,
+        "own_dated": -1,
+        "first_titled": 1,
+        "first_common": -1,
+        "first_closed": -1,
+        "first_before_date": 1,
+    },
     "listing": dict.fromkeys(
         "link_size link_share links pointers longest_list list_to_text excerpts excerpt_share "
-        "teased_share linked_headings dates_beside_links pager read_on index_file index_word".split(), 1)
+        "teased_share linked_headings dates_beside_links pager read_on index_file index_word".split(),
+        1,
+    )
     | dict.fromkeys(
         "own_size prose_size longest_prose stops closed longest_stretch stretch_share title_match "
-        "title_match_size says_article bylines longest_serial".split(), -1),
+        "title_match_size says_article bylines longest_serial".split(),
+        -1,
+    ),
 }
 RIDGE = 5
 # Each site is seen as a crawl may meet it: in releases of these sizes.
@@ -129,9 +171,13 @@ def site_rows(pages: list[Record], weight: float) -> Iterator[Rows]:
     trees = {n: parse(page["url"], page["html"]) for n, page in enumerate(pages)}
     trees = {n: tree for n, tree in trees.items() if tree.cleaned_body().text.strip()}
     pages = [pages[n] for n in trees]
-    glances = [take_glance(page["url"], tree) for page, tree in zip(pages, trees.values(), strict=True)]
+    glances = [
+        take_glance(page["url"], tree) for page, tree in zip(pages, trees.values(), strict=True)
+    ]
     yield from listing_rows(pages, glances, weight)
-    yield from release_rows(pages, [take_sample(glance.url, glance.tree) for glance in glances], weight)
+    yield from release_rows(
+        pages, [take_sample(glance.url, glance.tree) for glance in glances], weight
+    )
 
 
 def release_rows(pages: list[Record], samples: list[Sample], weight: float) -> Iterator[Rows]:
@@ -146,10 +192,15 @@ def release_rows(pages: list[Record], samples: list[Sample], weight: float) -> I
         dictionary = counted([samples[n].measures for n in dict.fromkeys(release + earlier)])
         chosen = [samples[n] for n in release]
         if len(sizes) > 1 and chance.random() < UNTITLED_SHARE:
-            chosen = [replace(s, measures=replace(s.measures, titled=0 * s.measures.titled)) for s in chosen]
+            chosen = [
+                replace(s, measures=replace(s.measures, titled=0 * s.measures.titled))
+                for s in chosen
+            ]
         survey = Survey(chosen, dictionary)
         share = np.concatenate([shares[n] for n in release])
-        release_weight = weight if len(sizes) == 1 else weight / len(sizes) * (1.5 if size > 1 else 0.5)
+        release_weight = (
+            weight if len(sizes) == 1 else weight / len(sizes) * (1.5 if size > 1 else 0.5)
+        )
         yield body_rows(survey, share, release_weight)
         yield from headline_rows(survey, share, [pages[n] for n in release], release_weight)
 
@@ -229,7 +280,9 @@ def fit_forest(rows: Rows) -> list[Any]:
     signs = [DIRECTIONS[rows.model].get(name, 0) for name in rows.names]
     settings = SHARED_SETTINGS | SETTINGS[rows.model] | {"monotone_constraints": signs}
     model = lightgbm.train(settings, lightgbm.Dataset(rows.table, rows.labels, weight=rows.weights))
-    return [_readable(tree["tree_structure"], rows.names) for tree in model.dump_model()["tree_info"]]
+    return [
+        _readable(tree["tree_structure"], rows.names) for tree in model.dump_model()["tree_info"]
+    ]
 
 
 def fit_logistic(rows: Rows) -> dict[str, float]:

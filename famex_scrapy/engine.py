@@ -12,7 +12,12 @@ from typing import TYPE_CHECKING
 
 from famex_scrapy.body.body import Body
 from famex_scrapy.body.methods import METHODS
-from famex_scrapy.body.selected import apply_selectors, check_selectors, selected_body, selectors_for
+from famex_scrapy.body.selected import (
+    apply_selectors,
+    check_selectors,
+    selected_body,
+    selectors_for,
+)
 from famex_scrapy.body.visit import Visit, visit
 from famex_scrapy.duplicates.index import DuplicateIndex, Text
 from famex_scrapy.errors import StoreError
@@ -54,14 +59,16 @@ class Engine:
         self.options = options
         self.stats: Counter[str] = Counter()
         self.failure: StoreError | None = None  # once set, the caller should stop feeding us
-        self._report = _report(options)
         place = options.store or (job_folder and str(job_folder / "store.sqlite"))
         self.store = open_store(place, self._fail)
         self._spool = Spool(job_folder and job_folder / "spool.sqlite", self._fail)
         self.holding = Holding(self._spool, options.family_size, options.max_wait)
         self.families = Families(self.store, options.method)
+        self._report = _report(options, self.families)
         self._method = METHODS[options.method](options, self.families)
-        self._duplicates = DuplicateIndex(self.store, options.similarity) if options.duplicates else None
+        self._duplicates = (
+            DuplicateIndex(self.store, options.similarity) if options.duplicates else None
+        )
         self._unfinished: deque[list[Ticket]] = deque()
         self._parsed: OrderedDict[int, Visit] = OrderedDict()
         self._parsed_length = 0
@@ -78,7 +85,9 @@ class Engine:
                 page = apply_selectors(page, selectors) if selectors else page
             return self._hold_or_pass(visit(page))
         except Exception as error:
-            return self._queue([Ticket(_refused(page, error), self.families.join(page.host, ()).key)])
+            return self._queue(
+                [Ticket(_refused(page, error), self.families.join(page.host, ()).key)]
+            )
 
     def release_overdue(self) -> list[Ticket]:
         """Release one family that has waited `max_wait`, if there is one."""
@@ -120,10 +129,10 @@ class Engine:
         while self._unfinished:  # pages without items still teach their families
             self._finish_release()
         self.families.save()
-        self.store.close()
-        self._spool.close()
         if self._report:
             self._report.write()
+        self.store.close()
+        self._spool.close()
 
     def _hold_or_pass(self, found: Visit) -> list[Ticket]:
         page = found.page
@@ -184,7 +193,11 @@ class Engine:
             for ticket in release:
                 ticket.visit = None  # extraction uses its tree up
             if visits[0].is_blank:  # never held, so always alone
-                return [Body(None, [], title=visits[0].tree.title or None, refusal=visits[0].page.refusal)]
+                return [
+                    Body(
+                        None, [], title=visits[0].tree.title or None, refusal=visits[0].page.refusal
+                    )
+                ]
             bodies = self._method.bodies(visits, family)
             return [self._completed(*pair) for pair in zip(bodies, visits, strict=True)]
         except Exception as error:
@@ -219,12 +232,12 @@ class Engine:
         self.failure = self.failure or error
 
 
-def _report(options: Options) -> "Report | None":
+def _report(options: Options, families: Families) -> "Report | None":
     if not options.report:
         return None
     from famex_scrapy.report.report import Report  # loads Jinja
 
-    return Report(Path(options.report).expanduser(), options)
+    return Report(Path(options.report).expanduser(), families)
 
 
 def _refused(page: Page, error: Exception) -> Page:

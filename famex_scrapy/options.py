@@ -110,7 +110,9 @@ def _selectors(value: Any) -> dict[str, HostSelectors]:
 
 
 def _option(default: Any, check: Check, meaning: str) -> Any:
-    return field(default_factory=lambda: check.read(default), metadata={"check": check, "meaning": meaning})
+    return field(
+        default_factory=lambda: check.read(default), metadata={"check": check, "meaning": meaning}
+    )
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,10 @@ class Options:
     formats: tuple[str, ...] = _option(["text"], _some_of(FORMATS), "The forms of the body")
     fields: Mapping[str, str] = _option(
         None,
-        Check(f"a dict from any of {', '.join((*ITEM_FIELDS, *FORMATS[1:]))} to a field's name", _field_map),
+        Check(
+            f"a dict from any of {', '.join((*ITEM_FIELDS, *FORMATS[1:]))} to a field's name",
+            _field_map,
+        ),
         "Which of our fields go into which fields of your own items",
     )
     selectors: Mapping[str, HostSelectors] = _option(

@@ -60,17 +60,25 @@ class AutoMethod:
         return [next(fitted if visit.template else listed) for visit in visits]
 
     def _learn(
-        self, visits: Sequence[Visit], family: Family, relatives: list[Family], dictionary: Dictionary
+        self,
+        visits: Sequence[Visit],
+        family: Family,
+        relatives: list[Family],
+        dictionary: Dictionary,
     ) -> None:
         """Give each page a template, but for the listings that need none."""
         _sort_out_listings(visits, dictionary)
         articles = [visit for visit in visits if not visit.listing]
         for visit in articles:
-            dictionary.count_unless_copy(visit.sample.measures.keys, visit.sample.measures.unlinked_keys())
+            dictionary.count_unless_copy(
+                visit.sample.measures.keys, visit.sample.measures.unlinked_keys()
+            )
         if len(articles) < _LONE:
             known = [t for kin in (family, *relatives) for t in kin.templates if t.support >= _LONE]
             articles = [
-                v for v in articles if not (_fit(v, family, known, strict=True) or _fit(v, family, known))
+                v
+                for v in articles
+                if not (_fit(v, family, known, strict=True) or _fit(v, family, known))
             ]
         for template in _teach(articles, dictionary):
             family.adopt(template)

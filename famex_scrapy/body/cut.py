@@ -17,13 +17,17 @@ class Cut:
     blocks: Blocks
     markup: Element | None  # a copy, kept where a rich format is wanted
 
-    def body(self, method: str, start: int = 0, end: int | None = None, *, framed: bool = False) -> Body:
+    def body(
+        self, method: str, start: int = 0, end: int | None = None, *, framed: bool = False
+    ) -> Body:
         """Return blocks *start* to *end*. If *framed*, the images just outside them are not theirs."""
         texts = self.blocks.texts
         end = len(texts) if end is None else end
         body = Body(method, texts[start:end])
         if self.blocks.images:
-            images = (image for at, image in self.blocks.images if start + framed <= at <= end - framed)
+            images = (
+                image for at, image in self.blocks.images if start + framed <= at <= end - framed
+            )
             body.pictures = links.pictures(images, self.base_url)
         if self.markup is not None:
             urls = {picture["url"] for picture in body.pictures}

@@ -21,9 +21,13 @@ def is_boilerplate(string: str, dictionary: Dictionary, threshold: float) -> boo
     return dictionary.counts[exact_key(string)] > most
 
 
-def body_boundaries(strings: Sequence[str], dictionary: Dictionary, threshold: float) -> tuple[int, int]:
+def body_boundaries(
+    strings: Sequence[str], dictionary: Dictionary, threshold: float
+) -> tuple[int, int]:
     """Step 5. Step 6 outputs all that lies between, frequent strings too."""
-    rare = [at for at, string in enumerate(strings) if not is_boilerplate(string, dictionary, threshold)]
+    rare = [
+        at for at, string in enumerate(strings) if not is_boilerplate(string, dictionary, threshold)
+    ]
     return (rare[0], rare[-1] + 1) if rare else (0, 0)
 
 
@@ -44,7 +48,9 @@ class DictionaryMethod:
         for page, page_labels in zip(cuts, labels, strict=True):
             _count_once(page.blocks.texts, page_labels, dictionary)
         bodies = []
-        for visit, title, attachments, page, links in zip(visits, titles, documents, cuts, labels, strict=True):
+        for visit, title, attachments, page, links in zip(
+            visits, titles, documents, cuts, labels, strict=True
+        ):
             strings = page.blocks.texts
             start, end = body_boundaries(strings, dictionary, self._options.threshold)
             body = page.body("dictionary", start, end, framed=True)

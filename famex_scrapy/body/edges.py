@@ -54,7 +54,9 @@ def _after_headline(blocks: list[str], title: str | None) -> int:
         return 0
     wanted = "".join(title.split())
     for start, block in enumerate(blocks[:_DEPTH]):
-        if len(block) > len(title) + _DEPTH and (len(block) > _LONGEST_LINE or ends_sentence(block)):
+        if len(block) > len(title) + _DEPTH and (
+            len(block) > _LONGEST_LINE or ends_sentence(block)
+        ):
             break
         rest = wanted
         for end in range(start, min(start + _DEPTH, len(blocks) - 1)):
@@ -72,4 +74,8 @@ def is_date_line(block: str) -> bool:
     labels = len(_LABELLED.findall(block))
     if labels > 1 or (labels and block[0].isascii() and block[0].isalpha()):
         return True
-    return bool((labels or len(block) <= 24) and read_date(block) and (labels or len(_NOT_A_LETTER.sub("", block).strip("0123456789年月日")) < 10))
+    return bool(
+        (labels or len(block) <= 24)
+        and read_date(block)
+        and (labels or len(_NOT_A_LETTER.sub("", block).strip("0123456789年月日")) < 10)
+    )

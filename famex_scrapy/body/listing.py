@@ -14,7 +14,10 @@ _BOILERPLATE_SHARE = 0.4
 
 
 def listing_bodies(
-    visits: Sequence[Visit], dictionary: Dictionary, site_names: Collection[str], formats: Collection[str]
+    visits: Sequence[Visit],
+    dictionary: Dictionary,
+    site_names: Collection[str],
+    formats: Collection[str],
 ) -> list[Body]:
     """Count the pages' blocks in *dictionary*, and return their main texts."""
     cuts, keys = [], []

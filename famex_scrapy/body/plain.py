@@ -45,4 +45,6 @@ def add_links(body: Body, labels: set[str], attachments: list[Link]) -> None:
     body.attachments = attachments
     pointers = labels - {link["label"] for link in attachments}
     linked = [block for block in body.blocks if block in pointers]
-    body.listing = len(linked) >= _LISTING_LINKS and 2 * len("".join(linked)) > len("".join(body.blocks))
+    body.listing = len(linked) >= _LISTING_LINKS and 2 * len("".join(linked)) > len(
+        "".join(body.blocks)
+    )

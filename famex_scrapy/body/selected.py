@@ -61,7 +61,9 @@ def selected_body(markup: str, found: Body, base_url: str, formats: Collection[s
 
 
 def _select(document: Selector, selector: str) -> SelectorList[Selector]:
-    return document.xpath(selector) if selector.startswith(_XPATH_STARTS) else document.css(selector)
+    return (
+        document.xpath(selector) if selector.startswith(_XPATH_STARTS) else document.css(selector)
+    )
 
 
 def _outermost(chosen: list[Selector]) -> list[Selector]:
@@ -70,7 +72,9 @@ def _outermost(chosen: list[Selector]) -> list[Selector]:
         found
         for found in chosen
         if isinstance(found.root, str)
-        or (elements[found.root] is found and elements.keys().isdisjoint(found.root.iterancestors()))
+        or (
+            elements[found.root] is found and elements.keys().isdisjoint(found.root.iterancestors())
+        )
     ]
 
 

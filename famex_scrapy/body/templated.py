@@ -50,20 +50,24 @@ def _read(visit: Visit, formats: Collection[str]) -> _Reading:
     byline = "\n".join([_line(tree, selector) for selector in template.bylines])
     name = _line(tree, template.author).partition("\n")[0]
     inside, beside = links.attachments_around(containers, tree.base_url)
-    _drop_furniture(containers, template)
+    for part in furniture(containers, template.drop) + furniture(
+        containers, template.drop_if_short, if_short=True
+    ):
+        part.clear()
     text = cut(tree, containers, formats)
     count_edges(text.blocks.texts, [link["url"] for link in beside], template.edges)
     return _Reading(visit, template, title, date_line, byline, name, inside, beside, text)
 
 
-def _drop_furniture(containers: list[Element], template: Template) -> None:
-    drop, drop_if_short = ",".join(template.drop), ",".join(template.drop_if_short)
-    for container in containers:
-        furniture = container.select(drop) if drop else []
-        if drop_if_short:
-            furniture += [e for e in container.select(drop_if_short) if size_of(tidy(e.text)) < SHORT_SIZE]
-        for element in furniture:
-            element.clear()
+def furniture(
+    containers: list[Element], selectors: list[str], *, if_short: bool = False
+) -> list[Element]:
+    """Return the parts of *containers* that a template drops."""
+    if not selectors:
+        return []
+    selector = ",".join(selectors)
+    parts = [part for container in containers for part in container.select(selector)]
+    return [part for part in parts if size_of(tidy(part.text)) < SHORT_SIZE] if if_short else parts
 
 
 def _trim(reading: _Reading) -> Body:

@@ -12,5 +12,9 @@ _PIPELINE_PRIORITY = 0
 
 class Addon:
     def update_settings(self, settings: BaseSettings) -> None:
-        settings.setdefault_in_component_priority_dict("SPIDER_MIDDLEWARES", FamilyMiddleware, _MIDDLEWARE_PRIORITY)
-        settings.setdefault_in_component_priority_dict("ITEM_PIPELINES", BodyPipeline, _PIPELINE_PRIORITY)
+        settings.setdefault_in_component_priority_dict(
+            "SPIDER_MIDDLEWARES", FamilyMiddleware, _MIDDLEWARE_PRIORITY
+        )
+        settings.setdefault_in_component_priority_dict(
+            "ITEM_PIPELINES", BodyPipeline, _PIPELINE_PRIORITY
+        )

@@ -38,12 +38,17 @@ class CsvGuard:
         for uri, options in crawler.settings.getdict("FEEDS").items():
             if options.get("format") != "csv":
                 continue
-            feed = _Feed(without_password(str(uri)), load_object(options.get("item_filter", ItemFilter))(options))
+            feed = _Feed(
+                without_password(str(uri)),
+                load_object(options.get("item_filter", ItemFilter))(options),
+            )
             fields = options.get("fields") or crawler.settings.getdictorlist("FEED_EXPORT_FIELDS")
             if not fields:
                 self._feeds.append(feed)
             elif BodyItem.fields.keys().isdisjoint(fields) and _takes_bodies(feed.filter):
-                raise OptionError(f"The CSV feed {feed.name} would write bodies as blank rows. {_FIX}")
+                raise OptionError(
+                    f"The CSV feed {feed.name} would write bodies as blank rows. {_FIX}"
+                )
         if self._feeds:
             crawler.signals.connect(self._check, signals.item_scraped)
 

@@ -14,7 +14,9 @@ from famex_scrapy.errors import FamexError
 
 
 class Hooks(Protocol):
-    async def around_pipelines(self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]) -> Any: ...
+    async def around_pipelines(
+        self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]
+    ) -> Any: ...
 
     async def before_pipelines_close(self) -> None: ...
 

@@ -140,7 +140,13 @@ class Job:
 
     def _idle(self) -> None:
         """Flush while the downloader is still open, for the media pipelines' sake."""
-        if self._flush or self._arrived or self._ready or self._leftovers or self._engine.holding.count:
+        if (
+            self._flush
+            or self._arrived
+            or self._ready
+            or self._leftovers
+            or self._engine.holding.count
+        ):
             self._start_flush(everything=True)
             raise DontCloseSpider
 
@@ -168,7 +174,10 @@ class Job:
         batch = []
 
         async def send() -> None:
-            sending = [deferred_from_coro(internals.send_to_pipelines(self._crawler, item)) for item in batch]
+            sending = [
+                deferred_from_coro(internals.send_to_pipelines(self._crawler, item))
+                for item in batch
+            ]
             await maybe_deferred_to_future(gatherResults(sending))
             if downloader_closed:
                 self._stats.count_missed_downloads(batch)

@@ -30,7 +30,9 @@ class FamilyMiddleware:
             return
         options = self.job.options
         if options.fields:
-            self._unanswered[response] = read_page(response.url, response, options.max_page_size, [])
+            self._unanswered[response] = read_page(
+                response.url, response, options.max_page_size, []
+            )
         else:
             self.job.take(read_page(response.url, response, options.max_page_size))
 

@@ -43,7 +43,9 @@ class OwnItems:
     def unpack(self, packed: list[bytes | UUID], url: str) -> Iterator[Any]:
         for entry in packed:
             try:
-                yield pickle.loads(entry) if isinstance(entry, bytes) else self._in_memory.pop(entry)
+                yield (
+                    pickle.loads(entry) if isinstance(entry, bytes) else self._in_memory.pop(entry)
+                )
             except Exception:
                 logger.exception("An item of %s, held by an earlier run, can't be restored", url)
 

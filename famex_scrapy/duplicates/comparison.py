@@ -52,7 +52,9 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     if new.headline != old.headline and _are_variants(shorter, longer, same_site):
         return False
     if min(new.size, old.size) < SHORT_BODY:
-        return new.digest == old.digest and new.files == old.files and (same_headline or not shorter)
+        return (
+            new.digest == old.digest and new.files == old.files and (same_headline or not shorter)
+        )
     if new.digest == old.digest:
         return True
 
@@ -62,7 +64,7 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
         # Nothing but the text speaks for a copy, so it may only gain or lose whole passages.
         return not replaced and (
             similarity >= _NEARLY_EQUAL
-            or repeated_weight(new.paragraphs.tolist(), old.paragraphs.tolist()) >= _REPEATED_WEIGHT
+            or repeated_weight(new.paragraphs, old.paragraphs) >= _REPEATED_WEIGHT
         )
     if new.is_notice or old.is_notice:
         return not replaced

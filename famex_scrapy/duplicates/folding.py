@@ -36,15 +36,25 @@ def without_credits(blocks: list[str]) -> list[str]:
 
 
 def fold(paragraphs: Iterable[str]) -> bytes:
-    text = unicodedata.normalize("NFC", "\n".join(paragraphs))
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    text = "\n".join(paragraphs)
+    if text.isascii():
+        return text.encode().translate(_ascii_table())
+    codes = np.frombuffer(
+        unicodedata.normalize("NFC", text).encode("utf-32-le", "replace"), np.uint32
+    )
     folded = _table().take(codes, mode="clip")
-    folded = np.where(codes < _PLANE, folded, codes)
+    if codes.max() >= _PLANE:
+        folded = np.where(codes < _PLANE, folded, codes)
     return folded.tobytes().decode("utf-32-le").encode()
 
 
 def letters_of(folded: bytes) -> bytes:
     return folded.translate(None, PARAGRAPH + SENTENCE + CLAUSE + SPACE)
+
+
+@cache
+def _ascii_table() -> bytes:
+    return _table()[:128].astype(np.uint8).tobytes() * 2
 
 
 @cache

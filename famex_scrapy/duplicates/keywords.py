@@ -9,8 +9,8 @@ from math import log
 KEY_SENTENCES = 5
 # Segmenting is the dearest step. Key sentences are long ones, so it reads only the longest,
 # up to this many bytes.
-_SEGMENTED_SIZE = 900
-_SENTENCE_SIZE = 150
+_SEGMENTED_SIZE = 840
+_SENTENCE_SIZE = 120
 # Past this many words the frequencies restart from the commoner half, which bounds their memory.
 _VOCABULARY = 100_000
 
@@ -41,19 +41,19 @@ class Keywords:
 
     def key_sentences(self, longest_first: Sequence[bytes]) -> list[bytes]:
         """Return the longest sentence that holds each keyword, heaviest keyword first."""
-        longest_with: dict[str, bytes] = {}
-        counts: Counter[str] = Counter()
+        words: list[str] = []
+        holders: list[bytes] = []
         room = _SEGMENTED_SIZE
         for sentence in longest_first:
             start = sentence[:_SENTENCE_SIZE]
-            words = words_of(start.decode(errors="ignore"))
-            counts.update(words)
-            longest_with = dict.fromkeys(words, sentence) | longest_with
+            words += words_of(start.decode(errors="ignore"))
+            holders += [sentence] * (len(words) - len(holders))
             if (room := room - len(start)) <= 0:
                 break
-        weights = self._weigh(counts)
+        longest_with = dict(zip(reversed(words), reversed(holders), strict=True))
+        weights = self._weigh(Counter(words))
         heaviest_first = sorted(weights, key=weights.__getitem__, reverse=True)
-        return list(dict.fromkeys(map(longest_with.get, heaviest_first)))[:KEY_SENTENCES]
+        return list(dict.fromkeys(map(longest_with.__getitem__, heaviest_first)))[:KEY_SENTENCES]
 
     def _weigh(self, counts: Counter[str]) -> dict[str, float]:
         self._bodies += 1

@@ -1,11 +1,13 @@
 """Step 5: the body as a tree of paragraphs, each with a weight and its long sentences' digests."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
+import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh32_intdigest
 
 from famex_scrapy.duplicates.folding import CLAUSE, PARAGRAPH, SENTENCE, SPACE
+
+# A column for each paragraph, whose number is its place.
+Tree = NDArray[np.uint32]
 
 # k, in bytes: ten Chinese characters, or six English words. Shorter sentences recur by chance.
 LONG_SENTENCE = 30
@@ -13,31 +15,26 @@ LONG_SENTENCE = 30
 _SENTENCES_PER_FEATURE = 2
 
 
-class Paragraph(NamedTuple):
-    """Its number is its place in the list."""
-
-    size: int  # its weight is its share of all sizes
-    feature: int
-
-
-def paragraph_tree(folded: bytes) -> list[Paragraph]:
-    tree = []
-    for paragraph in folded.translate(None, CLAUSE + SPACE).split(PARAGRAPH):
-        sentences = paragraph.split(SENTENCE)
-        if len(sentences) > 1:
-            sentences.sort(key=len, reverse=True)
-            paragraph_key = SENTENCE.join(filter(None, sentences[:_SENTENCES_PER_FEATURE]))
-        else:
-            paragraph_key = paragraph
-        tree.append(Paragraph(len(paragraph), xxh32_intdigest(paragraph_key)))
-    return tree
+def paragraph_tree(folded: bytes) -> Tree:
+    """Return two rows: each paragraph's size, whose share of all is its weight, and its feature."""
+    paragraphs = folded.translate(None, CLAUSE + SPACE).split(PARAGRAPH)
+    longest = [
+        paragraph if SENTENCE not in paragraph else _longest_sentences(paragraph)
+        for paragraph in paragraphs
+    ]
+    return np.array([list(map(len, paragraphs)), list(map(xxh32_intdigest, longest))], np.uint32)
 
 
-def repeated_weight(tree: Sequence[Sequence[int]], earlier: Sequence[Sequence[int]]) -> float:
+def _longest_sentences(paragraph: bytes) -> bytes:
+    sentences = paragraph.split(SENTENCE)
+    sentences.sort(key=len, reverse=True)
+    return b"".join(sentences[:_SENTENCES_PER_FEATURE])
+
+
+def repeated_weight(tree: Tree, earlier: Tree) -> float:
     """Return the weight of the paragraphs of *tree* whose features the *earlier* tree has."""
-    features = {feature for _, feature in earlier}
-    repeated = sum(size for size, feature in tree if feature in features)
-    return repeated / max(1, sum(size for size, _ in tree))
+    sizes, features = tree
+    return float(sizes[np.isin(features, earlier[1])].sum() / max(1, sizes.sum()))
 
 
 def long_sentences(folded: bytes) -> list[bytes]:

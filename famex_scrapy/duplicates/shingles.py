@@ -21,9 +21,13 @@ def distinct_shingles(letters: bytes) -> Sketch:
     """Return the sorted hashes of the shingles that start at each character."""
     padded = letters.ljust(_SHINGLE_SIZE, b"\0")
     count = len(padded) - _SHINGLE_SIZE + 1
-    starts = np.frombuffer(padded, np.int8, count) >= -64  # not a UTF-8 continuation byte
-    heads = np.ndarray(count, "<u8", padded, 0, (1,))[starts] * _MIXERS[0]
-    tails = np.ndarray(count, "<u4", padded, 8, (1,))[starts]
+    heads = np.ndarray(count, "<u8", padded, 0, (1,)) * _MIXERS[0]
+    tails = np.ndarray(count, "<u4", padded, 8, (1,))
+    if not padded.isascii():
+        starts = np.flatnonzero(
+            np.frombuffer(padded, np.int8, count) >= -64
+        )  # no continuation byte
+        heads, tails = heads.take(starts), tails.take(starts)
     hashes = ((((heads >> 29) ^ heads) + tails) * _MIXERS[1] >> 32).astype(np.uint32)
     return _sorted_distinct(hashes)
 
@@ -49,7 +53,9 @@ def length_class(length: float) -> int:
 def possible_classes(length: int, threshold: float) -> range:
     """Similarity is at most |A| / |B| for |A| ≤ |B|, so other classes can't reach *threshold*."""
     slack = 1 + 1e-9  # for rounding
-    return range(length_class(length * threshold / slack), length_class(length / threshold * slack) + 1)
+    return range(
+        length_class(length * threshold / slack), length_class(length / threshold * slack) + 1
+    )
 
 
 def _sorted_distinct(hashes: Sketch) -> Sketch:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
 from famex_scrapy.duplicates.folding import CLAUSE, PARAGRAPH, SENTENCE, SPACE, fold, letters_of
-from famex_scrapy.duplicates.paragraphs import paragraph_tree
+from famex_scrapy.duplicates.paragraphs import Tree, paragraph_tree
 from famex_scrapy.duplicates.shingles import Sketch, distinct_shingles, sketch_of
 
 # Aligning clauses is not linear, so all beyond this many count as one.
-_MOST_CLAUSES = 1000
+_MOST_CLAUSES = 400
 _TO_CLAUSES = bytes.maketrans(PARAGRAPH + SENTENCE, CLAUSE * 2)
 _LONGEST_HEADLINE = 200
 _HEAD_SIZE = struct.Struct("<I")
@@ -33,12 +33,14 @@ class Signature:
     size: int  # in bytes
     length: int  # in distinct shingles
     sketch: Sketch
-    paragraphs: NDArray[np.uint32]  # rows of size and feature
+    paragraphs: Tree
     clauses: NDArray[np.uint32]  # rows of sizes, of digests, and of digests without digits
 
     def to_bytes(self) -> bytes:
         scalars = [self.url, self.headline, self.is_notice, self.files, self.digest, self.size]
-        head = json.dumps([*scalars, self.length, len(self.sketch), len(self.paragraphs)]).encode()
+        head = json.dumps(
+            [*scalars, self.length, len(self.sketch), len(self.paragraphs[0])]
+        ).encode()
         numbers = np.concatenate([self.sketch, self.paragraphs.ravel(), self.clauses.ravel()])
         return _HEAD_SIZE.pack(len(head)) + head + numbers.astype(_NUMBER).tobytes()
 
@@ -59,7 +61,7 @@ class Signature:
             size,
             length,
             numbers[:hashes],
-            numbers[hashes:clauses_start].reshape(-1, 2),
+            numbers[hashes:clauses_start].reshape(2, -1),
             numbers[clauses_start:].reshape(3, -1),
         )
 
@@ -67,7 +69,6 @@ class Signature:
 def sign(url: str, folded: bytes, title: str, files: list[str], *, is_notice: bool) -> Signature:
     letters = letters_of(folded)
     shingles = distinct_shingles(letters)
-    tree = array("I", chain.from_iterable(paragraph_tree(folded)))
     return Signature(
         url=url,
         headline=letters_of(fold([title[:_LONGEST_HEADLINE]])).decode(),
@@ -77,15 +78,14 @@ def sign(url: str, folded: bytes, title: str, files: list[str], *, is_notice: bo
         size=len(letters),
         length=len(shingles),
         sketch=sketch_of(shingles),
-        paragraphs=np.frombuffer(tree, np.uint32).reshape(-1, 2),
+        paragraphs=paragraph_tree(folded),
         clauses=_clauses(folded),
     )
 
 
 def _clauses(folded: bytes) -> NDArray[np.uint32]:
-    clauses = list(filter(None, folded.translate(_TO_CLAUSES, SPACE).split(CLAUSE)))
-    if len(clauses) > _MOST_CLAUSES:
-        clauses[_MOST_CLAUSES:] = [b"".join(clauses[_MOST_CLAUSES:])]
+    *clauses, rest = folded.translate(_TO_CLAUSES, SPACE).split(CLAUSE, _MOST_CLAUSES)
+    clauses = list(filter(None, [*clauses, letters_of(rest)]))
     wordings = CLAUSE.join(clauses).translate(None, b"0123456789").split(CLAUSE)[: len(clauses)]
     rows = chain(map(len, clauses), map(xxh32_intdigest, clauses + wordings))
     return np.frombuffer(array("I", rows), np.uint32).reshape(3, -1)

@@ -44,7 +44,9 @@ class Dictionary:
         if len(self.counts) > capacity:
             self.counts = Counter(dict(self.counts.most_common(capacity // 2)))
 
-    def count_unless_copy(self, keys: Iterable[str], own_keys: Iterable[str], capacity: int = _CAPACITY) -> None:
+    def count_unless_copy(
+        self, keys: Iterable[str], own_keys: Iterable[str], capacity: int = _CAPACITY
+    ) -> None:
         """Count a page if *own_keys* bring news: a copy would make its body look frequent."""
         if not self._knows_all_of(own_keys):
             self.count_page(keys, capacity)
@@ -57,6 +59,14 @@ class Dictionary:
                 if news >= _LEAST_NEWS or ends_sentence(key):
                     return False
         return self.pages > 0
+
+    def most_frequent(self, number: int) -> list[tuple[str, int]]:
+        """Return repeated strings for people to read: of equally frequent ones, the longest."""
+        repeated = [
+            (key, pages) for key, pages in self.counts.items() if pages > 1 and key[:1] != "\0"
+        ]
+        repeated.sort(key=lambda entry: (entry[1], len(entry[0])), reverse=True)
+        return [(key[: LONGEST_KEY + 1], pages) for key, pages in repeated[:number]]
 
     def to_json(self) -> dict[str, Any]:
         return {"pages": self.pages, "counts": self.counts}

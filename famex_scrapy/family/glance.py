@@ -8,7 +8,9 @@ from famex_scrapy.family.measures import Flags, Measures, flags, measure
 from famex_scrapy.page.tree import Tree
 
 # Files are no other pages. A link that a script follows may well be one.
-_POINTERS = 'a[href]:not([href$=".pdf"],[href$=".doc"],[href$=".docx"],[href$=".xls"],[href$=".xlsx"])'
+_POINTERS = (
+    'a[href]:not([href$=".pdf"],[href$=".doc"],[href$=".docx"],[href$=".xls"],[href$=".xlsx"])'
+)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 
 

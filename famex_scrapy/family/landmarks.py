@@ -23,7 +23,9 @@ _REACH = 30
 _LEAST_DATE_SCORE = 0.2
 _MOST_BYLINES = 3
 _AUTHOR_SLOT = re.compile(r"author|byline|\bwriter|username")
-_OTHER_DATE = re.compile(r"今天|今日|成文|生成|有效|截止|注册|登录|(?i:today|updated|modified|joined)")
+_OTHER_DATE = re.compile(
+    r"今天|今日|成文|生成|有效|截止|注册|登录|(?i:today|updated|modified|joined)"
+)
 
 
 class Landmarks:
@@ -74,7 +76,8 @@ class Landmarks:
         }
         count = np.maximum(survey.by_slot(firsts), 1)
         features |= {
-            f"first_{name}": survey.by_slot(values * firsts) / count for name, values in measures.items()
+            f"first_{name}": survey.by_slot(values * firsts) / count
+            for name, values in measures.items()
         }
         titled = features["titled"] * (1 - features["common"])
         candidates = np.flatnonzero(
@@ -115,7 +118,9 @@ class Landmarks:
             at, _ = survey.span(survey.slot == headline)
             distance = np.minimum(distance + 1, np.where(index >= at, index - at, 2 * (at - index)))
             # Whatever lies between a headline and its body belongs to the article.
-            distance = np.where((index > at) & (index < self._first), np.minimum(distance, 8), distance)
+            distance = np.where(
+                (index > at) & (index < self._first), np.minimum(distance, 8), distance
+            )
         near = self._on_pages & (distance <= _REACH) & (survey.size <= _LONGEST_LINE / 2)
         near &= ~self._is_body[survey.slot] & (survey.slot != headline)
         strings = [string for sample in survey.samples for string in sample.outline.strings]
@@ -123,7 +128,10 @@ class Landmarks:
         return [
             (slot, page, far, strings[i], strings[i - 1])
             for i, slot, page, far in zip(
-                *(column.tolist() for column in (at, survey.slot[at], survey.page[at], distance[at])),
+                *(
+                    column.tolist()
+                    for column in (at, survey.slot[at], survey.page[at], distance[at])
+                ),
                 strict=True,
             )
         ]
@@ -147,7 +155,10 @@ class Landmarks:
             score = sum(score for score, _ in by_page.values()) / len(self._pages)
             if len(by_page) > 2 and len({day for _, day in by_page.values()}) == 1:
                 score *= 0.5  # today's date, unless nothing else is near
-            if survey.features["parent_linked"][slot] > 0.5 and survey.features["elements"][slot] > 2:
+            if (
+                survey.features["parent_linked"][slot] > 0.5
+                and survey.features["elements"][slot] > 2
+            ):
                 score *= 0.2  # the dates of a list of other pages
             if score > best_score:
                 best, best_score = slot, score
@@ -161,14 +172,19 @@ class Landmarks:
             if CREDIT_LABEL.search(text):
                 parent = int(slots.parents[slot])
                 # A label may have its value in the next cell or span.
-                scores[parent if sizes[parent] <= _LONGEST_LINE and not holds_body[parent] else slot] += _REACH - int(distance)
+                scores[
+                    parent if sizes[parent] <= _LONGEST_LINE and not holds_body[parent] else slot
+                ] += _REACH - int(distance)
         return [slot for slot, _ in scores.most_common(_MOST_BYLINES)]
 
     def _author(self, nearby: list[tuple[int, int, float, str, str]]) -> int | None:
         steps, features = self._survey.slots.steps, self._survey.features
         scores: Counter[int] = Counter()
         for slot, _, distance, _, _ in nearby:
-            if _AUTHOR_SLOT.search(steps[slot].words) and features["size"][slot] <= 80 * features["elements"][slot]:
+            if (
+                _AUTHOR_SLOT.search(steps[slot].words)
+                and features["size"][slot] <= 80 * features["elements"][slot]
+            ):
                 scores[slot] += _REACH - int(distance)
         return scores.most_common(1)[0][0] if scores else None
 
@@ -181,7 +197,9 @@ class Landmarks:
         ]
 
         def pages_right(selector: str) -> int:
-            return sum(page.tree.body.select_one(selector) == page.elements[row] for page, row in firsts)
+            return sum(
+                page.tree.body.select_one(selector) == page.elements[row] for page, row in firsts
+            )
 
         return best_selector(survey.slots.path(slot), pages_right, len(firsts))
 

@@ -105,7 +105,9 @@ class Layouts:
         )
         self._eligible = np.array([step.tag not in _NO_CONTAINERS for step in slots.steps])
         # Doubtful and repeated text is kept where it lies inside, but is no reason to reach for it.
-        sureness = np.clip((odds / odds.max(initial=1e-9) - _BODY) / (_SURE - _BODY), 0, 1) * is_body
+        sureness = (
+            np.clip((odds / odds.max(initial=1e-9) - _BODY) / (_SURE - _BODY), 0, 1) * is_body
+        )
         worth = survey.by_slot_and_page(survey.rare + survey.size / 20) * sureness[:, None]
         cost = cost + _DOUBT_COST * slots.below(np.maximum(body - worth, 0))
         self._body = slots.below(worth)
@@ -257,7 +259,11 @@ class Layouts:
         if last.tag not in _BLOCK_TAGS and self.is_body[self._slots.parents[slot]]:
             return False  # a piece of a sentence
         parent, features = self._slots.parents[slot], self._survey.features
-        if last.tag in _SUBHEADINGS and features["linked"][slot] < 0.5 and features["after_headline"][slot] > 0:
+        if (
+            last.tag in _SUBHEADINGS
+            and features["linked"][slot] < 0.5
+            and features["after_headline"][slot] > 0
+        ):
             if self.is_body[self._slots.parents == parent].any():
                 return False  # "Examples" heads a section of many bodies
         return bool(last.names) or share_of_pages >= 0.5

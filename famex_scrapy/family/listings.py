@@ -26,7 +26,9 @@ INDEX_URL = re.compile(
 )
 _SERIAL = re.compile(r"\d+")
 _PAGER = frozenset(
-    "下一页|下页|尾页|末页|上一页|下一頁|次へ|다음|»|>>|Next »|Next page|Next Page|Older posts|Older Posts|2|3".split("|")
+    "下一页|下页|尾页|末页|上一页|下一頁|次へ|다음|»|>>|Next »|Next page|Next Page|Older posts|Older Posts|2|3".split(
+        "|"
+    )
 )
 _PAGER_PARTS = ("下一页", "尾页", "共0条", "共 0 条", "0/0")
 _BYLINE_PARTS = ("来源：", "来源:", "作者：", "发布时间", "编辑：", "一篇")
@@ -56,7 +58,9 @@ def listing_features(glance: Glance, dictionary: Dictionary) -> dict[str, float]
     # Pointers cut a page's text into stretches. Teasers make many short ones, an article one long.
     stretch_of = np.cumsum(pointers > 0.3)
     stretches = np.bincount(stretch_of, own)
-    excerpts = stretches[1:][(stretches[1:] > _EXCERPT_SIZES[0]) & (stretches[1:] < _EXCERPT_SIZES[1])]
+    excerpts = stretches[1:][
+        (stretches[1:] > _EXCERPT_SIZES[0]) & (stretches[1:] < _EXCERPT_SIZES[1])
+    ]
     under_headings = np.bincount(np.cumsum(links * glance.heading > 0.3), own)[1:]
     # A list is a run of links that no prose interrupts.
     list_of = np.cumsum(prose > _EXCERPT_SIZES[0])
@@ -92,9 +96,13 @@ def listing_features(glance: Glance, dictionary: Dictionary) -> dict[str, float]
         "title_match": title_match.max(),
         "title_match_size": (size * rarity * (page.titled > 0)).max(),
         "says_article": meta.get("og:type") == "article" or "articletitle" in meta,
-        "pager": len(_PAGER.intersection(page.strings)) + sum(map(short.__contains__, _PAGER_PARTS)),
+        "pager": len(_PAGER.intersection(page.strings))
+        + sum(map(short.__contains__, _PAGER_PARTS)),
         "bylines": sum(map(short.__contains__, _BYLINE_PARTS)),
-        "read_on": max(sum(map(str.endswith, page.strings, repeat(_CUT_SHORT))), *map(short.count, _READ_ON_PARTS)),
+        "read_on": max(
+            sum(map(str.endswith, page.strings, repeat(_CUT_SHORT))),
+            *map(short.count, _READ_ON_PARTS),
+        ),
         "index_file": _INDEX_FILE.search(path) is not None,
         "index_word": INDEX_URL.search(path) is not None,
         "longest_serial": max(map(len, _SERIAL.findall(path)), default=0),

@@ -50,7 +50,9 @@ class Measures:
         """Return for each string the share of the dictionary's other pages that hold it."""
         if dictionary.pages < 2:
             return np.zeros(len(self.keys))
-        counts = np.fromiter(map(dictionary.counts.get, self.keys, repeat(1)), float, len(self.keys))
+        counts = np.fromiter(
+            map(dictionary.counts.get, self.keys, repeat(1)), float, len(self.keys)
+        )
         return (counts - 1) / (dictionary.pages - 1)
 
 
@@ -82,7 +84,9 @@ def measure(strings: list[str], linked: Flags, tree: Tree) -> Measures:
         strings=strings,
         keys=keys,
         linked=linked,
-        size=np.add.reduceat(sizes_of.take(codes, mode="clip"), starts, dtype=np.int32).astype(float),
+        size=np.add.reduceat(sizes_of.take(codes, mode="clip"), starts, dtype=np.int32).astype(
+            float
+        ),
         stops=np.bincount(ends.searchsorted(stop_at), minlength=len(strings)) * unlinked * 1.0,
         closed=closed,
         dated=dated,

@@ -110,9 +110,12 @@ class Survey:
         measures = per_byte | per_string | per_page | of_page
         own = np.array([self.by_slot(values) for values in measures.values()]).T
         strings = self.by_slot(None).astype(float)
-        totals = self.present @ np.array(
-            [np.bincount(self.page, values, len(self.samples)) for values in of_page.values()]
-        ).T
+        totals = (
+            self.present
+            @ np.array(
+                [np.bincount(self.page, values, len(self.samples)) for values in of_page.values()]
+            ).T
+        )
 
         def ratios(sums: Floats, count: Floats) -> Floats:
             bytes_ = sums[:, len(per_byte)]
@@ -145,10 +148,17 @@ class Survey:
         features |= near | self._roles(features["prose_share"])
         # Replies are a forum's body and a blog's comments. In a forum they look like the first post.
         first_posts = np.unique(self.slot[self.span((self.prose > 0) & (index > headline))[0]])
-        shapes = [(step.css, slots.steps[parent].names) for step, parent in zip(slots.steps, slots.parents.tolist(), strict=True)]
-        first_shapes = {shapes[slot] for slot in first_posts if shapes[slot][1] or slots.steps[slot].names}
+        shapes = [
+            (step.css, slots.steps[parent].names)
+            for step, parent in zip(slots.steps, slots.parents.tolist(), strict=True)
+        ]
+        first_shapes = {
+            shapes[slot] for slot in first_posts if shapes[slot][1] or slots.steps[slot].names
+        }
         features["like_first_post"] = np.array([shape in first_shapes for shape in shapes])
-        forums = sum(bool(_FORUM.search(f"{s.url} {s.outline.tree.title}".lower())) for s in self.samples)
+        forums = sum(
+            bool(_FORUM.search(f"{s.url} {s.outline.tree.title}".lower())) for s in self.samples
+        )
         features["forum"] = np.full(len(strings), forums / len(self.samples))
         return features
 

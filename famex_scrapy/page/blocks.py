@@ -52,6 +52,25 @@ def read_blocks(containers: Iterable[Element]) -> Blocks:
     return Blocks(texts, images)
 
 
+def labelled_blocks(
+    root: Element, labels: list[tuple[Element, str]]
+) -> list[tuple[str, str | None]]:
+    """Return the blocks of *root*, each with the label of the nearest labelled element above it."""
+    by_element = dict(labels)
+    for element in by_element:
+        element.tag = element.tag if element.tag in BLOCK_TAGS else "div"
+    for code in list(root.iter_elements(CODE_TAGS)):
+        code.text = code_text(code)
+    root.strip_tags(_INLINE).normalize()
+    blocks = []
+    for node in root.descendants:
+        if isinstance(node, Text) and tidy(node.data):
+            above = [element for element in node.ancestors if isinstance(element, Element)]
+            text = _trim_code(node.data) if above[0].tag in CODE_TAGS else tidy(node.data)
+            blocks.append((text, next(filter(None, map(by_element.get, above)), None)))
+    return blocks
+
+
 def code_text(element: Element) -> str:
     """Return the text of a code block, whose lines a highlighter may have made elements."""
     for line in list(element.iter_elements(_LINES_OF_CODE)):

@@ -40,7 +40,9 @@ def language_of(blocks: Iterable[str], declared: str) -> str | None:
     if _MOSTLY_HAN.match(sample) and not _KANA_OR_HANGUL.search(sample):
         return "zh"  # the common case, without counting
     if not sample.isascii():
-        han, kana, hangul = (len("".join(script.findall(sample))) for script in (_HAN, _KANA, _HANGUL))
+        han, kana, hangul = (
+            len("".join(script.findall(sample))) for script in (_HAN, _KANA, _HANGUL)
+        )
         if han + kana + hangul >= _EAST_ASIAN_SHARE * len(sample):
             return "ko" if hangul > han + kana else "ja" if kana * 10 > han else "zh"
     match = detect_language(sample)

@@ -51,7 +51,9 @@ def pictures(images: Iterable[Element], base_url: str) -> list[Link]:
     return list(found.values())
 
 
-def attachments_around(containers: Sequence[Element], base_url: str) -> tuple[list[Link], list[Link]]:
+def attachments_around(
+    containers: Sequence[Element], base_url: str
+) -> tuple[list[Link], list[Link]]:
     """Return the documents linked from within *containers*, and those linked from beside them."""
     if not containers:
         return [], []
@@ -80,7 +82,9 @@ def attachments_around(containers: Sequence[Element], base_url: str) -> tuple[li
 def _is_document(anchor: Element, target: str) -> bool:
     if _EXTENSION.search(target):
         return True
-    return any(map(target.__contains__, _DOWNLOAD_WORDS)) and bool(DOCUMENT_NAME.search(anchor.text))
+    return any(map(target.__contains__, _DOWNLOAD_WORDS)) and bool(
+        DOCUMENT_NAME.search(anchor.text)
+    )
 
 
 def _is_small(image: Element) -> bool:

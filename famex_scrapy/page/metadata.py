@@ -35,7 +35,9 @@ def _published(tree: Tree, url: str, date_line: str) -> str | None:
         if isinstance(stated, str) and (firm := read_date(stated)):
             # The head is more exact, but in UTC it may name the day before the reader's.
             in_utc = firm.endswith("+00:00") and shown and shown[:7] == firm[:7]
-            return shown if in_utc and shown and abs(int(shown[8:10]) - int(firm[8:10])) == 1 else firm
+            return (
+                shown if in_utc and shown and abs(int(shown[8:10]) - int(firm[8:10])) == 1 else firm
+            )
     if shown:
         return shown
     for name in _LOOSE_DATES:

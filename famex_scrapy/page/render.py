@@ -68,6 +68,10 @@ def render(
     return clean.inner_html.strip(), clean.to_markdown(_MARKDOWN)
 
 
+def markdown_heading(text: str) -> str:
+    return Element("h1", children=[Text(text)]).to_markdown(_MARKDOWN)
+
+
 def _letters(text: str) -> int:
     return len("".join(without_controls(text).replace("\u200b", "").split()))
 
@@ -131,7 +135,9 @@ def _remove_empty(root: Element) -> None:
                 element.clear()
             else:
                 # What it kept apart stays apart.
-                element.replace_with(Element("div") if element.tag in BLOCK_TAGS else Text(element.text))
+                element.replace_with(
+                    Element("div") if element.tag in BLOCK_TAGS else Text(element.text)
+                )
 
 
 def _is_layout(table: Element) -> bool:
@@ -161,7 +167,9 @@ def _flatten_wrappers(root: Element) -> None:
     for wrapper in reversed(list(root.iter_elements(_OTHER_BLOCKS))):
         wrapper.tag = "div"
         children = [child for child in wrapper if not isinstance(child, Text) or child.data.strip()]
-        blocks = [c for c in children if isinstance(c, Element) and c.tag in BLOCK_TAGS and c.tag != "br"]
+        blocks = [
+            c for c in children if isinstance(c, Element) and c.tag in BLOCK_TAGS and c.tag != "br"
+        ]
         if children and len(blocks) == len(children):
             wrapper.unwrap()
         elif not children:

@@ -10,6 +10,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufff
 
 
 def tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:  # no white space but single blanks
+        return text.strip()
     if "\n" in text and not text.isascii():
         text = join_unspaced(text)
     text = " ".join(text.split())

@@ -58,7 +58,9 @@ class Tree:
         strip_comments_node(element)
         page_length = 0
         for hidden in element.select(_MAYBE_HIDDEN):
-            if not (_HIDING_STYLE.search(hidden.attr("style") or "") or hidden.matches(_HIDDEN_BY_NAME)):
+            if not (
+                _HIDING_STYLE.search(hidden.attr("style") or "") or hidden.matches(_HIDDEN_BY_NAME)
+            ):
                 continue
             if (length := _length(hidden)) > _REVEALED_LENGTH:
                 page_length = page_length or _length(self.body.remove("script,style"))
@@ -71,7 +73,9 @@ class Tree:
 
 
 def parse(url: str, html: str) -> Tree:
-    document = turbohtml.parse(html, positions=False, scripting=True, allow_declarative_shadow_roots=False)
+    document = turbohtml.parse(
+        html, positions=False, scripting=True, allow_declarative_shadow_roots=False
+    )
     root = document.root
     assert root is not None  # the HTML algorithm always builds one
     title, base_url = "", url

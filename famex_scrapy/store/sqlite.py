@@ -41,7 +41,9 @@ class SqliteStore:
 
     def load(self, name: str) -> str | None:
         try:
-            row = self._database.execute("SELECT value FROM lessons WHERE name = ?", (name,)).fetchone()
+            row = self._database.execute(
+                "SELECT value FROM lessons WHERE name = ?", (name,)
+            ).fetchone()
         except sqlite3.Error as error:
             self._fail(error)
             return None
@@ -58,7 +60,9 @@ class SqliteStore:
         try:
             with self._database:
                 self._database.execute("BEGIN IMMEDIATE")
-                if entry := decide([record for (record,) in self._database.execute(_SEARCH, wanted)]):
+                if entry := decide(
+                    [record for (record,) in self._database.execute(_SEARCH, wanted)]
+                ):
                     self._add(entry)
         except sqlite3.Error as error:
             self._fail(error)
@@ -67,8 +71,12 @@ class SqliteStore:
         self._database.close()
 
     def _add(self, entry: Entry) -> None:
-        body = self._database.execute("INSERT INTO bodies VALUES (NULL, ?)", (entry.record,)).lastrowid
-        self._database.executemany(_POST, [((key << 8) + entry.length_class, body) for key in entry.keys])
+        body = self._database.execute(
+            "INSERT INTO bodies VALUES (NULL, ?)", (entry.record,)
+        ).lastrowid
+        self._database.executemany(
+            _POST, [((key << 8) + entry.length_class, body) for key in entry.keys]
+        )
 
     def _fail(self, error: sqlite3.Error) -> None:
         self.misses += 1

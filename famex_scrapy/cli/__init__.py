@@ -1,0 +1,141 @@
+"""The `famex` command. Its subcommands load Scrapy only when they run, so that help is quick."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from famex_scrapy.errors import FamexError, OptionError
+from famex_scrapy.options import Options
+
+_Command = Callable[..., Any]
+_ESCAPES = {"\\n": "\n", "\\t": "\t"}
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def _shared_flags(command: _Command) -> _Command:
+    """Add the output's flags, and one for each option."""
+    defaults = Options()
+    for option in reversed(fields(Options)):
+        if option.name == "fields":  # the command has no items of its own to fill
+            continue
+        flag, default = _flag(option.name), getattr(defaults, option.name)
+        text = f"{option.metadata['meaning']}: {option.metadata['check'].allowed}."
+        if default:
+            text += (
+                f" Default: {','.join(default) if isinstance(default, tuple) else repr(default)}."
+            )
+        if isinstance(default, bool):
+            flag, text = f"{flag}/--no-{flag[2:]}", f"{option.metadata['meaning']}. Default: on."
+        command = click.option(flag, default=None, help=text)(command)
+    command = click.option("-q", "--quiet", is_flag=True, help="Show no progress or summary.")(
+        command
+    )
+    command = click.option(
+        "--to",
+        type=click.Choice(["jsonl", "csv", "markdown"]),
+        help="The output's format, if its name doesn't tell.",
+    )(command)
+    return click.option(
+        "-o",
+        "--output",
+        default="-",
+        metavar="PATH",
+        help="A .jsonl or .csv file, or a folder for Markdown files."
+        " Default: JSON Lines on standard output.",
+    )(command)
+
+
+def _options(flags: dict[str, Any], to: str) -> dict[str, Any]:
+    given = {name: value for name, value in flags.items() if value is not None}
+    for escape, character in _ESCAPES.items():
+        if "separator" in given:
+            given["separator"] = given["separator"].replace(escape, character)
+    try:
+        formats = Options.read(given, _flag).formats
+    except OptionError as error:
+        raise click.UsageError(str(error)) from None
+    return given | {"formats": [*formats, "markdown"]} if to == "markdown" else given
+
+
+def _format_of(output: str, to: str | None) -> str:
+    suffix = Path(output).suffix.lower()
+    if to == "markdown" and output == "-":
+        raise click.UsageError("Markdown needs a folder: add -o FOLDER.")
+    if to or output == "-" or suffix in {".jsonl", ".jl", ".ndjson"}:
+        return to or "jsonl"
+    if suffix == ".csv":
+        return "csv"
+    if not suffix or output.endswith("/") or Path(output).is_dir():
+        return "markdown"
+    raise click.UsageError(
+        f"{output} is no .jsonl or .csv file and no folder. Name its format with --to."
+    )
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except (FamexError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="famex-scrapy")
+def main() -> None:
+    """Get every page's clean body text, with no selectors to write."""
+
+
+@main.command()
+@click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(min=1), help="Stop after this many pages.")
+@click.option(
+    "-s", "--set", "settings", multiple=True, metavar="NAME=VALUE", help="A Scrapy setting."
+)
+@_shared_flags
+def crawl(
+    urls: tuple[str, ...],
+    limit: int | None,
+    settings: tuple[str, ...],
+    output: str,
+    to: str | None,
+    quiet: bool,
+    **flags: Any,
+) -> None:
+    """Crawl sites politely, staying on each and obeying its robots.txt."""
+    from famex_scrapy.cli.crawl import crawl_sites
+    from famex_scrapy.cli.output import Output
+
+    for setting in settings:
+        if "=" not in setting:
+            raise click.UsageError(f"-s takes NAME=VALUE, not {setting!r}.")
+    to = _format_of(output, to)
+    options = _options(flags, to)
+    overrides = dict(setting.split("=", 1) for setting in settings)
+    raise SystemExit(crawl_sites(urls, limit, options, overrides, Output(output, to, quiet=quiet)))
+
+
+@main.command()
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@_shared_flags
+def extract(
+    paths: tuple[Path, ...], output: str, to: str | None, quiet: bool, **flags: Any
+) -> None:
+    """Extract saved pages: HTML files, folders of them, and WARC files."""
+    from famex_scrapy.cli.extract import extract_files
+    from famex_scrapy.cli.output import Output
+
+    to = _format_of(output, to)
+    if Path(output).resolve() in {path.resolve() for path in paths if path.is_file()}:
+        raise click.UsageError(f"The output would overwrite the input {output}.")
+    raise SystemExit(extract_files(paths, _options(flags, to), Output(output, to, quiet=quiet)))

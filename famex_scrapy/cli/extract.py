@@ -1,0 +1,38 @@
+"""`famex extract`: saved pages through the Extractor, as a stream."""
+
+import signal
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from famex_scrapy.cli.output import Output
+from famex_scrapy.cli.readers import Reader
+from famex_scrapy.extractor import Extractor
+from famex_scrapy.options import Options
+
+INTERRUPTED = 128 + signal.SIGINT
+
+
+def extract_files(paths: Iterable[Path], options: dict[str, Any], output: Output) -> int:
+    """Return the exit status. Ctrl-C stops reading, and what was read is still written."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    reader = Reader(Options.read(options).max_page_size, output.problem)
+    with Extractor(**options) as extractor, output:
+        signal.signal(signal.SIGINT, interrupt)
+        try:
+            for url, content in reader.pages(paths):
+                for item in extractor.feed(url, content):
+                    output.write(item)
+                output.page_read()
+                if interrupted:
+                    break
+        finally:
+            for item in extractor.drain():
+                output.write(item)
+    return INTERRUPTED if interrupted else int(bool(output.problems))

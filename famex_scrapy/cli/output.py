@@ -1,0 +1,71 @@
+"""Where the command's items go, with its progress line and its summary."""
+
+import sys
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self, TextIO
+
+from tqdm import tqdm
+
+from famex_scrapy.cli.writers import Writer, csv_writer, json_lines_writer, markdown_writer
+from famex_scrapy.item import BodyItem
+
+
+class Output:
+    def __init__(self, place: str, to: str, *, quiet: bool) -> None:
+        self._place, self._to, self._quiet = place, to, quiet
+        self._resources = ExitStack()
+        self.kinds: Counter[str] = Counter()
+        self._duplicates = 0
+        self.problems = 0
+        self.append = False
+
+    def __enter__(self) -> Self:
+        self._write = self._writer()
+        items_on_screen = self._place == "-" and sys.stdout.isatty()
+        # `None` shows it on a terminal only.
+        self._progress = tqdm(
+            unit=" pages", leave=False, disable=self._quiet or items_on_screen or None
+        )
+        return self
+
+    def __exit__(self, kind: object, *exception: object) -> None:
+        self._progress.close()
+        self._resources.close()
+        if not self._quiet and kind is None:
+            kinds = "".join(f", {number} {kind}" for kind, number in self.kinds.most_common())
+            print(
+                f"{self.kinds.total()} pages{kinds}; {self._duplicates} duplicate", file=sys.stderr
+            )
+
+    def page_read(self) -> None:
+        self._progress.update()
+
+    def write(self, item: BodyItem) -> None:
+        self._write(item)
+        self.kinds[item["kind"]] += 1
+        self._duplicates += bool(item["duplicate_of"])
+
+    def problem(self, message: str) -> None:
+        self.problems += 1
+        tqdm.write(f"famex: {message}", file=sys.stderr)
+
+    def _writer(self) -> Writer:
+        if self._to == "markdown":
+            return markdown_writer(Path(self._place))
+        stream = self._stream()
+        if self._to == "csv":
+            return csv_writer(stream, fresh=not (stream.seekable() and stream.tell()))
+        return json_lines_writer(stream)
+
+    def _stream(self) -> TextIO:
+        to_screen = self._place == "-"
+        if not to_screen:
+            Path(self._place).parent.mkdir(parents=True, exist_ok=True)
+        target = sys.stdout.fileno() if to_screen else self._place
+        # UTF-8 whatever the locale, and a line at a time so that readers can follow.
+        stream = open(  # noqa: SIM115
+            target, "a" if self.append else "w", 1, "utf-8", "replace", "", closefd=not to_screen
+        )
+        return self._resources.enter_context(stream)  # type: ignore[return-value]

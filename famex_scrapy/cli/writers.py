@@ -1,0 +1,101 @@
+"""Write items as JSON Lines, as CSV for a spreadsheet, or as a folder of Markdown files."""
+
+import csv
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TextIO
+from urllib.parse import unquote, urlsplit
+
+from xxhash import xxh32_hexdigest
+
+from famex_scrapy.item import BodyItem
+from famex_scrapy.page.render import markdown_heading
+
+Writer = Callable[[BodyItem], None]
+
+# A spreadsheet runs a cell that starts like this.
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# Excel spills a longer cell into the next rows.
+_LONGEST_CELL = 32_000
+_FRONT_MATTER = (
+    *("url", "title", "published", "author", "source", "language", "kind", "duplicate_of"),
+    *("similarity", "attachments", "error"),
+)
+_UNSAFE_IN_NAME = re.compile(r"[^\w.-]+|\.{2,}")
+# In characters of up to four bytes, under the usual limit of 255 bytes.
+_LONGEST_NAME = 50
+# Readers of lines and of YAML take these for line ends, but JSON leaves them as they are.
+_UNESCAPED = re.compile(r"[\x7f-\x9f\u2028\u2029]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def json_lines_writer(stream: TextIO) -> Writer:
+    def write(item: BodyItem) -> None:
+        stream.write(_encode(dict(item)) + "\n")
+
+    return write
+
+
+def csv_writer(stream: TextIO, *, fresh: bool) -> Writer:
+    rows = csv.writer(stream)
+
+    def write(item: BodyItem) -> None:
+        nonlocal fresh
+        names = [name for name in BodyItem.fields if name in item]
+        if fresh:
+            stream.write("\ufeff")  # without it Excel reads the file in the system's code page
+            rows.writerow([*names, "text_continued"])
+            fresh = False
+        cells = {name: _as_text(item[name]) for name in names}
+        text = cells["text"]
+        rest = [
+            text[start : start + _LONGEST_CELL]
+            for start in range(_LONGEST_CELL, len(text), _LONGEST_CELL)
+        ]
+        rows.writerow(
+            map(_inert, [*(cell[:_LONGEST_CELL] for cell in cells.values()), *(rest or [""])])
+        )
+
+    return write
+
+
+def markdown_writer(folder: Path) -> Writer:
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def write(item: BodyItem) -> None:
+        # JSON values are YAML, and no page's text can end them or the front matter.
+        front = "".join(f"{name}: {_yaml(item[name])}\n" for name in _FRONT_MATTER if item[name])
+        heading = markdown_heading(item["title"]) + "\n\n" if item["title"] else ""
+        path = folder / _file_name(item["url"])
+        path.parent.mkdir(exist_ok=True)
+        text = f"---\n{front}---\n\n{heading}{item['markdown']}\n"
+        path.write_text(text, encoding="utf-8", errors="replace")
+
+    return write
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return _encode(value) if value else ""
+    return "" if value is None else str(value)
+
+
+def _inert(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _yaml(value: Any) -> str:
+    return _UNESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", _encode(value))
+
+
+def _file_name(url: str) -> Path:
+    """Return host/name.md. The hash keeps apart the URLs that one name would stand for."""
+    parts = urlsplit(url)
+    host, name = (
+        _UNSAFE_IN_NAME.sub("-", text)[-_LONGEST_NAME:].strip("-.")
+        for text in (parts.netloc.rpartition("@")[2], re.sub(r"\.\w+$", "", unquote(parts.path)))
+    )
+    digest = xxh32_hexdigest(url.encode(errors="replace"))
+    return Path(host or "files", f"{name or 'index'}-{digest}.md")
