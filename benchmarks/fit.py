@@ -21,9 +21,9 @@ import famex_scrapy.family
 from benchmarks.corpus import Record, is_held_out, read_folder, shingles, tokens
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.glance import Glance, take_glance
-from famex_scrapy.family.measures import Measures
 from famex_scrapy.family.landmarks import Landmarks
 from famex_scrapy.family.listings import listing_features
+from famex_scrapy.family.measures import Measures
 from famex_scrapy.family.sample import Sample, take_sample
 from famex_scrapy.family.survey import Survey
 from famex_scrapy.page.tree import parse
@@ -87,13 +87,11 @@ DIRECTIONS = {
         "first_before_date": 1,
     },
     "listing": dict.fromkeys(
-        "link_size link_share links pointers longest_list list_to_text excerpts excerpt_share "
-        "teased_share linked_headings dates_beside_links pager read_on index_file index_word".split(),
+        ["link_size", "link_share", "links", "pointers", "longest_list", "list_to_text", "excerpts", "excerpt_share", "teased_share", "linked_headings", "dates_beside_links", "pager", "read_on", "index_file", "index_word"],
         1,
     )
     | dict.fromkeys(
-        "own_size prose_size longest_prose stops closed longest_stretch stretch_share title_match "
-        "title_match_size says_article bylines longest_serial".split(),
+        ["own_size", "prose_size", "longest_prose", "stops", "closed", "longest_stretch", "stretch_share", "title_match", "title_match_size", "says_article", "bylines", "longest_serial"],
         -1,
     ),
 }
@@ -163,7 +161,7 @@ def body_shares(sample: Sample, page: Record) -> Any:
 def counted(pages: list[Measures]) -> Dictionary:
     dictionary = Dictionary()
     for page in pages:
-        dictionary.count_unless_copy(page.keys, page.unlinked_keys())
+        page.count_in(dictionary)
     return dictionary
 
 

@@ -23,6 +23,7 @@ _LISTING_IF_UNFIT = 0.25
 _SURELY_ARTICLE = 0.01
 # Below this probability a lone listing's text is chosen as an article's would be.
 _SURELY_LISTING = 0.9
+_SOME_SENTENCES = 5
 # Fewer pages than this teach less than their host has taught already.
 _LONE = 3
 
@@ -70,9 +71,7 @@ class AutoMethod:
         _sort_out_listings(visits, dictionary)
         articles = [visit for visit in visits if not visit.listing]
         for visit in articles:
-            dictionary.count_unless_copy(
-                visit.sample.measures.keys, visit.sample.measures.unlinked_keys()
-            )
+            visit.sample.measures.count_in(dictionary)
         if len(articles) < _LONE:
             known = [t for kin in (family, *relatives) for t in kin.templates if t.support >= _LONE]
             articles = [
@@ -88,8 +87,14 @@ class AutoMethod:
             # What would pass as an article tomorrow is one today, and the same for a listing.
             if visit.template or _fit(visit, family, trusted, strict=True):
                 visit.listing = visit.odds >= listing_signs(visit).value
-            elif visit.odds < _SURELY_LISTING and dictionary.pages + len(visits) == 1:
+            elif dictionary.pages + len(visits) == 1 and _has_doubtful_prose(visit):
                 _teach([visit], dictionary)
+
+
+def _has_doubtful_prose(visit: Visit) -> bool:
+    return visit.odds < _SURELY_LISTING and bool(
+        visit.glance.measures.stops.sum() >= _SOME_SENTENCES
+    )
 
 
 def _sort_out_listings(visits: Sequence[Visit], dictionary: Dictionary) -> None:
@@ -97,7 +102,7 @@ def _sort_out_listings(visits: Sequence[Visit], dictionary: Dictionary) -> None:
     if doubtful := [visit for visit in visits if visit.odds > _SURELY_ARTICLE]:
         compared = Dictionary(dictionary.pages, copy(dictionary.counts))
         for visit in visits:
-            compared.count_unless_copy(visit.glance.measures.keys, visit.glance.measures.keys)
+            visit.glance.measures.count_in(compared)
         for visit in doubtful:
             visit.odds = listing_probability(visit.glance, compared)
     articles = sum(visit.odds < _LISTING_IF_UNFIT for visit in visits)

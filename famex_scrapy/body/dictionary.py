@@ -11,6 +11,7 @@ from famex_scrapy.family.dictionary import Dictionary, exact_key, masked_key
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.options import Options
 from famex_scrapy.page.links import attachments_around
+from famex_scrapy.page.sentences import size_of
 
 _LABEL = re.compile(r"^.{1,12}?[:：]\s*")
 
@@ -64,5 +65,11 @@ def _count_once(strings: list[str], labels: set[str], dictionary: Dictionary) ->
     """Step 3, but not for a copy of a counted page: it would make their body look frequent."""
     # A copy may have other links and counters, so its news are judged without them.
     unlinked = [s for s in strings if s not in labels and _LABEL.sub("", s) not in labels]
-    own = [key if key == exact_key(s) else f"\0{key}" for s in unlinked for key in [masked_key(s)]]
+    own = {_counter_blind_key(string): size_of(string) for string in unlinked}
     dictionary.count_unless_copy([*map(exact_key, strings), *own], own)
+
+
+def _counter_blind_key(string: str) -> str:
+    """The published method counts exact strings, so a masked one must never pass for one."""
+    key = masked_key(string)
+    return key if key == exact_key(string) else f"\0{key}"

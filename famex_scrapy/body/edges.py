@@ -4,7 +4,7 @@ import re
 
 from famex_scrapy.family.dictionary import Dictionary, masked_key
 from famex_scrapy.page.dates import read_date
-from famex_scrapy.page.sentences import ends_sentence
+from famex_scrapy.page.sentences import ends_sentence, size_of
 
 # How many blocks at each end can be furniture rather than body.
 _DEPTH = 6
@@ -27,8 +27,8 @@ _NOT_A_LETTER = re.compile(r"\W+")
 
 
 def count_edges(blocks: list[str], documents: list[str], edges: Dictionary) -> None:
-    keys = [masked_key(block) for block in blocks[:_DEPTH] + blocks[_DEPTH:][-_DEPTH:]]
-    edges.count_unless_copy(keys + documents, keys, _CAPACITY)
+    sizes = {masked_key(block): size_of(block) for block in blocks[:_DEPTH] + blocks[-_DEPTH:]}
+    edges.count_unless_copy([*sizes, *documents], sizes, _CAPACITY)
 
 
 def trim_edges(blocks: list[str], title: str | None, edges: Dictionary) -> tuple[int, int]:

@@ -18,6 +18,7 @@ _FEWEST_ENTRIES = 4
 # Shares of a body's text that lie in links.
 _SOME_LINKS = 0.3
 _MOSTLY_LINKS = 0.55
+_MORE_THAN_USUAL = 0.2
 # In characters.
 _LONGEST_TEASER = 500
 
@@ -45,13 +46,15 @@ def fitting_containers(tree: Tree, template: Template, *, strict: bool) -> list[
 def listing_signs(visit: Visit) -> Signs:
     """Cheaply tell how much a page that fits an article's template looks like a listing."""
     containers, url = visit.containers, visit.page.url
+    # A container may hold menus on every page. A page that alone taught it shows nothing usual.
+    usual = visit.template.link_share if visit.template and visit.template.support > 2 else 0
     if len(containers) >= _FEWEST_ENTRIES:
         if len(visit.tree.body.select(_LINKED_HEADINGS)) >= len(containers):
             return Signs.SOME
     links = [link.text.strip() for container in containers for link in container.iter_elements("a")]
     if len(links) >= _FEWEST_ENTRIES:
         length = sum(len("".join(container.stripped_strings)) for container in containers)
-        if len("".join(links)) > _SOME_LINKS * length:
+        if len("".join(links)) > max(_SOME_LINKS, usual + _MORE_THAN_USUAL) * length:
             pointers = [label for label in links if not _NO_POINTER.search(label)]
             share = len("".join(pointers)) / length
             if share > _MOSTLY_LINKS and len(pointers) >= 2 * _FEWEST_ENTRIES:

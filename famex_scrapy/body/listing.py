@@ -6,6 +6,7 @@ from famex_scrapy.body.body import Body
 from famex_scrapy.body.cut import cut
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.dictionary import Dictionary, exact_key
+from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.titles import declared_title
 
 _FRAME = "nav,aside,body > header,body > footer,#header,#footer,.header,.footer,.nav,.sidebar"
@@ -27,7 +28,8 @@ def listing_bodies(
             body.remove(_FRAME)
         cuts.append(page := cut(visit.tree, [body], formats))
         keys.append(list(map(exact_key, page.blocks.texts)))
-        dictionary.count_unless_copy(visit.glance.measures.keys + keys[-1], keys[-1])
+        sizes = dict(zip(keys[-1], map(size_of, page.blocks.texts), strict=True))
+        dictionary.count_unless_copy([*visit.glance.measures.keys, *sizes], sizes)
     bodies = []
     for visit, page, page_keys in zip(visits, cuts, keys, strict=True):
         start, end = _best_span(page_keys, dictionary)

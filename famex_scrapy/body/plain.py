@@ -4,9 +4,9 @@ from itertools import islice
 
 from famex_scrapy.body.body import Body
 from famex_scrapy.body.edges import is_date_line
-from famex_scrapy.page.text import tidy
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.metadata import read_credits
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.titles import declared_title
 from famex_scrapy.page.tree import Element, Tree
 

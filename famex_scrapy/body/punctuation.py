@@ -11,10 +11,10 @@ from famex_scrapy.body.plain import add_links, add_metadata, find_headline, link
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.options import Options
-from famex_scrapy.page.text import tidy
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.paths import Path, text_paths
 from famex_scrapy.page.sentences import count_full_stops
+from famex_scrapy.page.text import tidy
 
 # How many other nodes check the richest one. The method leaves the number open.
 _WITNESSES = 4

@@ -8,11 +8,12 @@ from famex_scrapy.body.body import Body
 from famex_scrapy.body.cut import Cut, cut
 from famex_scrapy.body.edges import count_edges, is_date_line, trim_edges
 from famex_scrapy.body.visit import Visit
+from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.template import SHORT_SIZE, Template
 from famex_scrapy.page import links
-from famex_scrapy.page.text import tidy
 from famex_scrapy.page.metadata import read_credits
 from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.titles import declared_title, read_headline
 from famex_scrapy.page.tree import Element, Tree
 
@@ -72,7 +73,9 @@ def furniture(
 
 def _trim(reading: _Reading) -> Body:
     template, blocks = reading.template, reading.cut.blocks.texts
-    start, end = trim_edges(blocks, reading.title, template.edges)
+    start, end = trim_edges(
+        blocks, reading.title, Dictionary() if template.form_letter else template.edges
+    )
     body = reading.cut.body("template" if template.support > 1 else "page", start, end)
     body.title, body.template = reading.title, template
     body.listing = reading.visit.listing

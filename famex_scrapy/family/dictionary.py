@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from xxhash import xxh64_hexdigest
 
-from famex_scrapy.page.sentences import ends_sentence, size_of
+from famex_scrapy.page.sentences import ends_sentence
 
 # Past this many strings the rarer half is forgotten. Boilerplate is never in that half.
 _CAPACITY = 6000
@@ -16,6 +16,10 @@ _CAPACITY = 6000
 LONGEST_KEY = 64
 # A copy may differ from its original by a breadcrumb or a counter: eight Chinese characters.
 _LEAST_NEWS = 24
+# A reprint shares at least this many long strings with an earlier page, and adds at most this
+# share to them.
+_REPRINT_STRINGS = 3
+_REPRINT_NEWS = 0.3
 _NUMBER = re.compile(r"\d+")
 
 
@@ -36,6 +40,7 @@ def masked_key(text: str) -> str:
 class Dictionary:
     pages: int = 0
     counts: Counter[str] = field(default_factory=Counter)
+    reprints: int = 0  # pages left uncounted although they had some news
 
     def count_page(self, keys: Iterable[str], capacity: int = _CAPACITY) -> None:
         """Method A, step 3: a string counts once a page."""
@@ -45,20 +50,31 @@ class Dictionary:
             self.counts = Counter(dict(self.counts.most_common(capacity // 2)))
 
     def count_unless_copy(
-        self, keys: Iterable[str], own_keys: Iterable[str], capacity: int = _CAPACITY
+        self, keys: Iterable[str], own: Mapping[str, float], capacity: int = _CAPACITY
     ) -> None:
-        """Count a page if *own_keys* bring news: a copy would make its body look frequent."""
-        if not self._knows_all_of(own_keys):
+        """Count a page, unless it is a copy: that would make its body look frequent.
+
+        *own* has the size of each string that could be the page's own: links are not.
+        """
+        if not (self.pages and self._is_copy(own)):
             self.count_page(keys, capacity)
 
-    def _knows_all_of(self, keys: Iterable[str]) -> bool:
-        news = 0
-        for key in keys:
-            if key not in self.counts:
-                news += size_of(key)
-                if news >= _LEAST_NEWS or ends_sentence(key):
-                    return False
-        return self.pages > 0
+    def _is_copy(self, own: Mapping[str, float]) -> bool:
+        new = own.keys() - self.counts.keys()
+        news = sum(map(own.__getitem__, new))
+        if news < _LEAST_NEWS and not any(map(ends_sentence, new)):
+            return True
+        # A reprint has news of its own, but many pages like it show that what they share is frame.
+        if self.reprints > self.pages or news > _REPRINT_NEWS * sum(own.values()):
+            return False
+        rare = max(1, self.pages // 2)
+        shared = [
+            size for key, size in own.items() if size > LONGEST_KEY and 0 < self.counts[key] <= rare
+        ]
+        if len(shared) < _REPRINT_STRINGS or news > _REPRINT_NEWS * sum(shared):
+            return False
+        self.reprints += 1
+        return True
 
     def most_frequent(self, number: int) -> list[tuple[str, int]]:
         """Return repeated strings for people to read: of equally frequent ones, the longest."""
@@ -69,8 +85,8 @@ class Dictionary:
         return [(key[: LONGEST_KEY + 1], pages) for key, pages in repeated[:number]]
 
     def to_json(self) -> dict[str, Any]:
-        return {"pages": self.pages, "counts": self.counts}
+        return {"pages": self.pages, "counts": self.counts, "reprints": self.reprints}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(data["pages"], Counter(data["counts"]))
+        return cls(data["pages"], Counter(data["counts"]), data["reprints"])

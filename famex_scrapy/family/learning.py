@@ -7,16 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from famex_scrapy.family.dictionary import Dictionary
-from famex_scrapy.family.forest import Floats, forest
+from famex_scrapy.family.forest import Floats
 from famex_scrapy.family.landmarks import Landmarks
+from famex_scrapy.family.odds import BODY, body_odds
 from famex_scrapy.family.sample import Sample
 from famex_scrapy.family.selectors import best_selector, relative_forms, selector_forms
 from famex_scrapy.family.survey import Survey
 from famex_scrapy.family.template import SHORT_SIZE, Template, select_outermost
 from famex_scrapy.page.blocks import BLOCK_TAGS
 
-# A slot is body from this probability on.
-_BODY = 0.45
 _SURE = 0.9
 _DOUBT_COST = 0.4
 # A container pays this share of the text that it has to drop, and these bytes for each slot
@@ -39,7 +38,7 @@ _LEAST_EXTRA = 0.01
 _MOST_EXTRAS = 8
 _MOST_DROPS = 60
 # These are parts of a body, whose next page will have other parts.
-_NO_CONTAINERS = frozenset("p h1 h2 h3 h4 h5 h6 li ul ol dt tr blockquote b strong em i".split())
+_NO_CONTAINERS = frozenset(["p", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ul", "ol", "dt", "tr", "blockquote", "b", "strong", "em", "i"])
 _SUBHEADINGS = frozenset({"h2", "h3", "h4", "h5"})
 _BLOCK_TAGS = frozenset(BLOCK_TAGS)
 
@@ -48,25 +47,6 @@ def learn(samples: Sequence[Sample], dictionary: Dictionary) -> list[Template]:
     """Return each sample's template. Samples of one layout share theirs."""
     survey = Survey(samples, dictionary)
     return Layouts(survey, body_odds(survey)).templates()
-
-
-def body_odds(survey: Survey) -> Floats:
-    """Return for each slot the probability that the text directly in it is body."""
-    odds = np.zeros(len(survey.pages_with))
-    rows = np.flatnonzero(survey.features["own_size"])
-    odds[rows] = forest("body").probabilities(survey.features, rows)
-    return _with_replies(odds, survey) if survey.features["forum"][0] > 0.5 else odds
-
-
-def _with_replies(odds: Floats, survey: Survey) -> Floats:
-    """In a forum, what is named like the surest post is a post, though it looks like a comment."""
-    holders = [""]
-    for step, parent in zip(survey.slots.steps[1:], survey.slots.parents[1:].tolist(), strict=True):
-        holders.append("".join(step.names) or holders[parent])
-    surest = int((odds**4 * survey.by_slot(survey.rare)).argmax())
-    alike = np.array(holders) == holders[surest]
-    is_text = (survey.features["own_common"] < 0.5) & (odds > _BODY / 10)
-    return np.where(alike & is_text & bool(holders[surest]), odds[surest], odds)
 
 
 def _first_best(values: Floats) -> int:
@@ -90,7 +70,7 @@ class Layouts:
             for sample, of in zip(survey.samples, slots.of_elements, strict=True)
         ]
         sizes = survey.by_slot_and_page(survey.size)
-        self.is_body = is_body = odds >= min(_BODY, odds.max())
+        self.is_body = is_body = odds >= min(BODY, odds.max())
         body, rest = sizes * is_body[:, None], sizes * ~is_body[:, None]
         self._body, self._rest = slots.below(body), slots.below(rest)
         sizes_below = self._body + self._rest
@@ -105,9 +85,7 @@ class Layouts:
         )
         self._eligible = np.array([step.tag not in _NO_CONTAINERS for step in slots.steps])
         # Doubtful and repeated text is kept where it lies inside, but is no reason to reach for it.
-        sureness = (
-            np.clip((odds / odds.max(initial=1e-9) - _BODY) / (_SURE - _BODY), 0, 1) * is_body
-        )
+        sureness = np.clip((odds / odds.max(initial=1e-9) - BODY) / (_SURE - BODY), 0, 1) * is_body
         worth = survey.by_slot_and_page(survey.rare + survey.size / 20) * sureness[:, None]
         cost = cost + _DOUBT_COST * slots.below(np.maximum(body - worth, 0))
         self._body = slots.below(worth)
@@ -187,11 +165,15 @@ class Layouts:
         template = Template(
             selector,
             repeats=any(len(found) > 1 for found in followers.values()),
+            form_letter=self._survey.is_form_letter,
             support=len(pages),
         )
         inside = np.zeros(len(self._eligible), bool)
         for slot in containers:
             inside[slot : self._slots.ends[slot]] = True
+        template.link_share = round(
+            float(max(self._survey.features["linked"][[*containers]], default=0)), 2
+        )
         for slot in self._extras(inside, pages):
             containers.add(slot)
             template.extras.append(self._extra_selector(slot, pages))

@@ -20,15 +20,14 @@ _EXCERPT_SIZES = 40, 900
 _FEWEST_POINTERS = 3
 _INDEX_FILE = re.compile(r"/(?:(?:index|default|list|main)[^/]*)?$", re.I)
 INDEX_URL = re.compile(
-    r"\b(?:lists?|categor\w+|tags?|channels?|columns?|search)\b(?![/_-]\d{4}.*\d{4})|list\w*\."
-    r"|\b(?:page|paged|index)[/=_-]?\d{1,3}\b|/archives(?:/\d{4}(?:/\d\d)?)?/(?:index\.html)?$",
+    r"[/?&](?:\w*lists?|channels?|columns?|search)(?:[/.=?]|[_-]?\d|$)"
+    r"|[/?&](?:categor(?:y|ies)|tags?)(?:[/=][^.]*(?:index\.html)?)?$"
+    r"|[/?&](?:page|paged|index)[/=_-]?\d{1,3}\b|/archives(?:/\d{4}(?:/\d\d)?)?/(?:index\.html)?$",
     re.I,
 )
 _SERIAL = re.compile(r"\d+")
 _PAGER = frozenset(
-    "下一页|下页|尾页|末页|上一页|下一頁|次へ|다음|»|>>|Next »|Next page|Next Page|Older posts|Older Posts|2|3".split(
-        "|"
-    )
+    ["下一页", "下页", "尾页", "末页", "上一页", "下一頁", "次へ", "다음", "»", ">>", "Next »", "Next page", "Next Page", "Older posts", "Older Posts", "2", "3"]
 )
 _PAGER_PARTS = ("下一页", "尾页", "共0条", "共 0 条", "0/0")
 _BYLINE_PARTS = ("来源：", "来源:", "作者：", "发布时间", "编辑：", "一篇")

@@ -37,8 +37,9 @@ class Measures:
     dated: Flags
     titled: Floats  # the share of the page's <title> that it is
 
-    def unlinked_keys(self) -> list[str]:
-        return list(compress(self.keys, (~self.linked).tolist()))
+    def count_in(self, dictionary: Dictionary) -> None:
+        own = compress(zip(self.keys, self.size.tolist(), strict=True), (~self.linked).tolist())
+        dictionary.count_unless_copy(self.keys, dict(own))
 
     def fingerprint(self) -> int:
         """A number that copies of a page share, whatever their links and counters."""

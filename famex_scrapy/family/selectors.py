@@ -52,7 +52,8 @@ def _forms(path: Sequence[Step], *, rooted: bool) -> Iterator[str]:
         for count, start in enumerate(named, 1)
         if count >= _NAMED_STEPS or path[start].names[0][0] == "#"
     ]
-    yield _joined(path[firm[0] :]) if firm else whole
+    if firm:
+        yield _joined(path[firm[0] :])
     yield from (_joined(path[start:]) for start in named)
     yield whole
     last = path[-1]

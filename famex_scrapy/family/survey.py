@@ -21,6 +21,10 @@ _PROSE_SIZE = 100
 _HEADLINE_SHARE = 0.2
 _NO_SUCH_ANCESTOR = 2.0
 _BRANCH_DEPTH = 8
+# A form letter's fixed text is on this share of pages, and takes this many bytes between its blanks.
+_FORM_SHARE = 0.5
+_FORM_SIZE = 80
+_PARTS_OF_A_BODY = frozenset({"p", "span", "font", "b", "strong", "li"})
 _FORUM = re.compile(r"forum|thread|viewtopic|bbs|论坛|論壇|掲示板|форум")
 
 
@@ -38,6 +42,9 @@ class Survey:
         )
         self.size, self.linked = self.joined("size"), self.joined("linked")
         self.common = np.concatenate([sample.measures.commonness(dictionary) for sample in samples])
+        form = self._form_letter()
+        self.is_form_letter = bool(form.any())
+        self.common[form] = 0
         # One other page with the same string already tells against it.
         self.rare = self.size * (1 - np.sqrt(self.common)) ** 2
         self.unlinked_rare = self.rare * (1 - self.linked)
@@ -69,6 +76,24 @@ class Survey:
         """Return one of the samples' arrays, or of their measures', for all strings."""
         name = column if column in Sample.__slots__ else f"measures.{column}"
         return np.concatenate(list(map(attrgetter(name), self.samples)), dtype=float)
+
+    def _form_letter(self) -> Any:
+        """Mark the strings of a body that is mostly the same on every page, but for its blanks.
+
+        As in method A, frequent text between rare strings is no boilerplate.
+        """
+        slots, text = self.slots, self.size * (1 - self.linked)
+        by_slot = self.by_slot(text)
+        hub = int((by_slot + np.bincount(slots.parents, by_slot, len(by_slot)) * 1.01).argmax())
+        while hub and slots.steps[hub].tag in _PARTS_OF_A_BODY:
+            hub = slots.parents[hub]
+        inside = (self.slot >= hub) & (self.slot < slots.ends[hub]) & (text > 0)
+        blanks = inside & (self.common < _FORM_SHARE)
+        first, last = self.span(blanks)
+        index = np.arange(len(text))
+        fixed = text[inside & ~blanks & (index > first) & (index < last)].sum()
+        is_form = fixed > _FORM_SIZE * len(self.samples) and 3 * fixed > text[blanks].sum()
+        return inside & is_form
 
     def _features(self, dictionary: Dictionary) -> Features:
         slots, size = self.slots, self.size

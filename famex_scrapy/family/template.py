@@ -24,6 +24,8 @@ class Template:
     author: str | None = None  # holds a bare name
     bylines: list[str] = field(default_factory=list)  # hold labelled credits
     site_names: list[str] = field(default_factory=list)  # the parts of <title> that repeat
+    form_letter: bool = False  # its bodies share most of their text, which is no boilerplate
+    link_share: float = 0.0  # of the containers' text on the pages that taught it
     support: int = 1  # how many pages taught it
     last_used: int = 0  # the family's page count at that time
     edges: Dictionary = field(default_factory=Dictionary)  # of its bodies' first and last blocks

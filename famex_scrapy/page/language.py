@@ -19,14 +19,7 @@ _SURE = 0.5
 # From the detector's ISO 639-3.
 _TWO_LETTERS = dict(
     pair.split(":")
-    for pair in (
-        "afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh cym:cy "
-        "dan:da deu:de ell:el eng:en epo:eo est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr "
-        "hun:hu hye:hy ind:id ita:it jav:jv jpn:ja kan:kn kat:ka khm:km kor:ko lat:la lav:lv "
-        "lit:lt mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl nob:nb ori:or pan:pa pes:fa pol:pl "
-        "por:pt ron:ro rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr swe:sv tam:ta tel:te "
-        "tgl:tl tha:th tuk:tk tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu"
-    ).split()
+    for pair in ["afr:af", "aka:ak", "amh:am", "ara:ar", "aze:az", "bel:be", "ben:bn", "bul:bg", "cat:ca", "ces:cs", "cmn:zh", "cym:cy", "dan:da", "deu:de", "ell:el", "eng:en", "epo:eo", "est:et", "fin:fi", "fra:fr", "guj:gu", "heb:he", "hin:hi", "hrv:hr", "hun:hu", "hye:hy", "ind:id", "ita:it", "jav:jv", "jpn:ja", "kan:kn", "kat:ka", "khm:km", "kor:ko", "lat:la", "lav:lv", "lit:lt", "mal:ml", "mar:mr", "mkd:mk", "mya:my", "nep:ne", "nld:nl", "nob:nb", "ori:or", "pan:pa", "pes:fa", "pol:pl", "por:pt", "ron:ro", "rus:ru", "sin:si", "slk:sk", "slv:sl", "sna:sn", "spa:es", "srp:sr", "swe:sv", "tam:ta", "tel:te", "tgl:tl", "tha:th", "tuk:tk", "tur:tr", "ukr:uk", "urd:ur", "uzb:uz", "vie:vi", "yid:yi", "zul:zu"]
 )
 _DECLARED = re.compile(r"[a-z]{2,3}(?![a-z0-9])")
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from famex_scrapy.page.text import tidy
 from famex_scrapy.page.dates import read_date
 from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Element, Text, Tree
 
 # A hyphen between Latin letters or digits joins a word; anywhere else it separates.

@@ -13,8 +13,7 @@ from famex_scrapy.page.text import tidy
 
 # Never text for a reader. Forms stay: ASP.NET wraps whole pages in one.
 _UNSEEN = tuple(
-    "script style noscript select button textarea svg title template dialog canvas datalist "
-    "noembed noframes rp rt annotation".split()
+    ["script", "style", "noscript", "select", "button", "textarea", "svg", "title", "template", "dialog", "canvas", "datalist", "noembed", "noframes", "rp", "rt", "annotation"]
 )
 # Their content is a fallback, but their presence shows that a body is not missing.
 EMBEDS = frozenset({"audio", "embed", "iframe", "object", "video"})
