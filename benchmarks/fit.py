@@ -21,7 +21,8 @@ import famex_scrapy.family
 from benchmarks.corpus import Record, is_held_out, read_folder, shingles, tokens
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.glance import Glance, take_glance
-from famex_scrapy.family.landmarks import Landmarks
+from famex_scrapy.family.headlines import headline_features
+from famex_scrapy.family.layout import Layout
 from famex_scrapy.family.listings import listing_features
 from famex_scrapy.family.measures import Measures
 from famex_scrapy.family.sample import Sample, take_sample
@@ -43,58 +44,22 @@ SHARED_SETTINGS = {
     "deterministic": True,
     "verbosity": -1,
 }
-# What must hold on any site, whatever the corpus's accidents suggest.
-DIRECTIONS = {
-    "body": dict.fromkeys(
-        (
-            "own_common",
-            "common",
-            "parent_common",
-            "own_linked",
-            "parent_linked",
-            "branch_linked",
-            "branch_linked_heading",
-            "parent_linked_heading",
-            "own_small_print",
-            "branch_small_print",
-            "small_print",
-        ),
-        -1,
-    )
-    | dict.fromkeys(
-        (
-            "own_unique",
-            "unique",
-            "parent_unique",
-            "prose_share",
-            "own_prose_share",
-            "forum",
-            "like_first_post",
-        ),
-        1,
-    ),
-    "headline": {
-        "common": -1,
-        "own_common": -1,
-        "titled": 1,
-        "titled_rank": 1,
-        "in_title": 1,
-        "dated": -1,
-        "own_dated": -1,
-        "first_titled": 1,
-        "first_common": -1,
-        "first_closed": -1,
-        "first_before_date": 1,
-    },
-    "listing": dict.fromkeys(
-        ["link_size", "link_share", "links", "pointers", "longest_list", "list_to_text", "excerpts", "excerpt_share", "teased_share", "linked_headings", "dates_beside_links", "pager", "read_on", "index_file", "index_word"],
-        1,
-    )
-    | dict.fromkeys(
-        ["own_size", "prose_size", "longest_prose", "stops", "closed", "longest_stretch", "stretch_share", "title_match", "title_match_size", "says_article", "bylines", "longest_serial"],
-        -1,
-    ),
+# What must hold on any site, whatever the corpus's accidents suggest: these features may only
+# speak for a verdict, or only against it.
+FOR = {
+    "body": "own_unique unique parent_unique prose_share own_prose_share forum like_first_post",
+    "headline": "titled titled_rank in_title first_titled first_before_date",
+    "listing": "link_size link_share links pointers longest_list list_to_text excerpts pager "
+    "excerpt_share teased_share linked_headings dates_beside_links read_on index_file index_word",
 }
+AGAINST = {
+    "body": "own_common common parent_common own_linked parent_linked branch_linked small_print "
+    "branch_linked_heading parent_linked_heading own_small_print branch_small_print",
+    "headline": "common own_common dated own_dated first_common first_closed",
+    "listing": "own_size prose_size longest_prose stops closed longest_stretch stretch_share "
+    "title_match title_match_size says_article bylines longest_serial",
+}
+# The logistic model's penalty on large weights.
 RIDGE = 5
 # Each site is seen as a crawl may meet it: in releases of these sizes.
 RELEASE_SIZES = (10, 10, 10, 10, 10, 5, 5, 3, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1)
@@ -240,7 +205,7 @@ def headline_rows(survey: Survey, share: Any, pages: list[Record], weight: float
     if not all(page["title"] for page in pages):
         return
     is_body = survey.by_slot(survey.size * share) > survey.by_slot(survey.size) / 2
-    features, rows = Landmarks(survey, list(range(len(pages))), is_body).headline_features()
+    features, rows = headline_features(Layout(survey, list(range(len(pages))), is_body))
     right = np.zeros(len(is_body))
     for page, sample, slots in zip(pages, survey.samples, survey.slots.of_elements, strict=True):
         headline = tokens(page["title"])
@@ -274,8 +239,13 @@ def fit(examples: list[Rows]) -> dict[str, Any]:
     }
 
 
+def directions(rows: Rows) -> list[int]:
+    rising, falling = FOR[rows.model].split(), AGAINST[rows.model].split()
+    return [(name in rising) - (name in falling) for name in rows.names]
+
+
 def fit_forest(rows: Rows) -> list[Any]:
-    signs = [DIRECTIONS[rows.model].get(name, 0) for name in rows.names]
+    signs = directions(rows)
     settings = SHARED_SETTINGS | SETTINGS[rows.model] | {"monotone_constraints": signs}
     model = lightgbm.train(settings, lightgbm.Dataset(rows.table, rows.labels, weight=rows.weights))
     return [
@@ -294,7 +264,7 @@ def fit_logistic(rows: Rows) -> dict[str, float]:
         slope = (rows.weights * (expit(scores) - rows.labels)) @ table
         return misfit + penalty @ weights / 2, slope + penalty
 
-    signs = [0, *(DIRECTIONS["listing"].get(name, 0) for name in rows.names)]
+    signs = [0, *directions(rows)]
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
     bias, *scaled = minimize(loss, np.zeros(len(signs)), jac=True, bounds=bounds).x
     weights = scaled / spread

@@ -59,7 +59,7 @@ class Engine:
         self.options = options
         self.stats: Counter[str] = Counter()
         self.failure: StoreError | None = None  # once set, the caller should stop feeding us
-        place = options.store or (job_folder and str(job_folder / "store.sqlite"))
+        place = options.store or (str(job_folder / "store.sqlite") if job_folder else None)
         self.store = open_store(place, self._fail)
         self._spool = Spool(job_folder and job_folder / "spool.sqlite", self._fail)
         self.holding = Holding(self._spool, options.family_size, options.max_wait)
@@ -212,7 +212,7 @@ class Engine:
         elif self.options.selectors:
             selectors = selectors_for(found.page.host, self.options.selectors)
             self.stats["selector_misses"] += bool(selectors and selectors.body)
-        body.language = language_of([body.title or "", *body.blocks], found.tree.declared_language)
+        body.language = language_of(body.blocks, body.title, found.tree.declared_language)
         return body
 
     def _mark_duplicate(self, item: BodyItem, body: Body) -> None:

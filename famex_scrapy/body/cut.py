@@ -20,7 +20,7 @@ class Cut:
     def body(
         self, method: str, start: int = 0, end: int | None = None, *, framed: bool = False
     ) -> Body:
-        """Return blocks *start* to *end*. If *framed*, the images just outside them are not theirs."""
+        """Return blocks *start* to *end*. If *framed*, images just outside them are left out."""
         texts = self.blocks.texts
         end = len(texts) if end is None else end
         body = Body(method, texts[start:end])

@@ -19,11 +19,20 @@ _LABELLED = re.compile(
     r"|^(?:(?:Posted|Written|Submitted|Published|Updated|Last updated)\b|B[Yy] [A-Z])"
 )
 _WAYFINDING = re.compile(
-    r"[\W\d]{0,3}(?:[上下前后][一1]?[篇条页则]|[上下]一[個个主]|(?:您|你)?(?:当前|现在|所在)的?位置"
+    r"[\W\d]{0,3}(?:[上下前后][一1]?[篇条页则]|[上下]一[個个主]"
+    r"|(?:您|你)?(?:当前|现在|所在)的?位置"
     r"|(?:打印|关闭|返回|分享)(?:本页|此页|窗口|页面|顶部|列表|到|\W|$)|扫一扫在手机"
-    r"|(?:Previous|Next)(?: post| article)?\s*:|(?:Tags|Filed under|Share this|Related)\b[^.]{0,12}:)"
+    r"|(?:Previous|Next)(?: post| article)?\s*:"
+    r"|(?:Tags|Filed under|Share this|Related)\b[^.]{0,12}:)"
 )
-_NOT_A_LETTER = re.compile(r"\W+")
+_LONGEST_CREDIT = 60
+_CREDIT_START = re.compile(
+    r"[（(【\[]?(?:.{0,4}(?:作者|[来來]源|撰稿)|文[/／]|记者[:：]|Source:|Author:|By [A-Z])"
+)
+# A line that is only a date: "September 12, 2026" has nine letters.
+_LONGEST_BARE_DATE = 24
+_LETTERS_OF_A_DATE = 9
+_NO_WORD = re.compile(r"[\W\d年月日]+")
 
 
 def count_edges(blocks: list[str], documents: list[str], edges: Dictionary) -> None:
@@ -46,6 +55,12 @@ def trim_edges(blocks: list[str], title: str | None, edges: Dictionary) -> tuple
     while end > start and is_furniture(blocks[end - 1]):
         end -= 1
     return start, end
+
+
+def credit_lines(blocks: list[str], start: int, end: int) -> list[str]:
+    """Return the lines at a body's ends that may credit its author or its source."""
+    ends = blocks[start : start + 1] + blocks[max(start, end - 3) : end + _DEPTH]
+    return [line for line in ends if len(line) <= _LONGEST_CREDIT and _CREDIT_START.match(line)]
 
 
 def _after_headline(blocks: list[str], title: str | None) -> int:
@@ -74,8 +89,6 @@ def is_date_line(block: str) -> bool:
     labels = len(_LABELLED.findall(block))
     if labels > 1 or (labels and block[0].isascii() and block[0].isalpha()):
         return True
-    return bool(
-        (labels or len(block) <= 24)
-        and read_date(block)
-        and (labels or len(_NOT_A_LETTER.sub("", block).strip("0123456789年月日")) < 10)
-    )
+    if not (labels or len(block) <= _LONGEST_BARE_DATE) or not read_date(block):
+        return False
+    return bool(labels) or size_of(_NO_WORD.sub("", block)) <= _LETTERS_OF_A_DATE

@@ -23,10 +23,10 @@ def listing_bodies(
     """Count the pages' blocks in *dictionary*, and return their main texts."""
     cuts, keys = [], []
     for visit in visits:
-        body = visit.tree.cleaned_body()
+        whole = visit.tree.cleaned_body()
         if dictionary.pages + len(visits) == 1:  # no other page shows what the frame is
-            body.remove(_FRAME)
-        cuts.append(page := cut(visit.tree, [body], formats))
+            whole.remove(_FRAME)
+        cuts.append(page := cut(visit.tree, [whole], formats))
         keys.append(list(map(exact_key, page.blocks.texts)))
         sizes = dict(zip(keys[-1], map(size_of, page.blocks.texts), strict=True))
         dictionary.count_unless_copy([*visit.glance.measures.keys, *sizes], sizes)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from famex_scrapy.body.body import Body
 from famex_scrapy.body.cut import Cut, cut
-from famex_scrapy.body.edges import count_edges, is_date_line, trim_edges
+from famex_scrapy.body.edges import count_edges, credit_lines, is_date_line, trim_edges
 from famex_scrapy.body.visit import Visit
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.template import SHORT_SIZE, Template
@@ -85,7 +85,7 @@ def _trim(reading: _Reading) -> Body:
     if not body.listing:
         head = [block for block in blocks[:start] if is_date_line(block)]
         date_line = "\n".join([reading.date_line, *head])
-        byline = "\n".join([reading.byline, date_line, *blocks[end:]])
+        byline = "\n".join([reading.byline, *head, *credit_lines(blocks, start, end)])
         visit = reading.visit
         body.published, body.author, body.source = read_credits(
             visit.tree, visit.page.url, date_line, byline, reading.name

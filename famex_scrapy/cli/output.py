@@ -68,4 +68,4 @@ class Output:
         stream = open(  # noqa: SIM115
             target, "a" if self.append else "w", 1, "utf-8", "replace", "", closefd=not to_screen
         )
-        return self._resources.enter_context(stream)  # type: ignore[return-value]
+        return self._resources.enter_context(stream)

@@ -51,10 +51,9 @@ class Reader:
             base = _url_of(Path(folder), top)
             for name in sorted(names):
                 if (
-                    (not name.startswith(".")
-                    and any(pattern.search(name) for pattern in (_HTML_NAME, _WARC_NAME)))
-                    or _PLAIN_NAME.match(name)
-                ):
+                    not name.startswith(".")
+                    and any(pattern.search(name) for pattern in (_HTML_NAME, _WARC_NAME))
+                ) or _PLAIN_NAME.match(name):
                     yield (
                         Path(folder, name),
                         f"{base}/{quote(os.fsencode(name), safe='?=&' * (base[0] == 'h'))}",

@@ -12,7 +12,7 @@ _T = TypeVar("_T")
 
 
 class Calls:
-    """With Redis, calls run in a thread, one at a time and in order. SQLite is quicker than that."""
+    """With Redis, calls run in a thread, one at a time and in order. SQLite needs none."""
 
     def __init__(self, *, threaded: bool) -> None:
         self._lock = DeferredLock() if threaded else None

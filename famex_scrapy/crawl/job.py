@@ -171,7 +171,7 @@ class Job:
             deferred_from_coro(flush())
 
     async def _send_released(self, *, everything: bool, downloader_closed: bool = False) -> None:
-        batch = []
+        batch: list[Any] = []
 
         async def send() -> None:
             sending = [

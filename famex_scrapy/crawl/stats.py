@@ -7,7 +7,7 @@ from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
-from scrapy.pipelines.media import MediaPipeline
+from scrapy.pipelines.files import FilesPipeline
 
 from famex_scrapy.engine import Engine
 
@@ -30,7 +30,7 @@ class Stats:
         return int(self._crawler.stats.get_value("item_scraped_count", 0))
 
     def count_missed_downloads(self, items: Iterable[Any]) -> None:
-        if self._crawler.get_item_pipeline(MediaPipeline) is None:
+        if self._crawler.get_item_pipeline(FilesPipeline) is None:  # ImagesPipeline is one too
             return
         for item in map(ItemAdapter, items):
             for urls, results in _MEDIA_FIELDS.items():

@@ -19,8 +19,10 @@ _CREDITS = (
 )
 _CREDIT = re.compile(
     rf"[（(【\[](?:{_CREDITS})[^\n）)】\]]{{0,40}}[）)】\]]"
-    rf"|^(?:{_CREDITS})\s*[:：/].{{0,60}}$|^(?:本[报网站]|[\u4e00-\u9fff]{{2,6}}[网社报])[^\n，。]{{0,12}}?[讯电](?=[\s（(:：])"
-    r"|^\W?(?i:source|credit|via|editor|edited by|reprinted|republished|originally published)\b.{0,100}$"
+    rf"|^(?:{_CREDITS})\s*[:：/].{{0,60}}$"
+    r"|^(?:本[报网站]|[\u4e00-\u9fff]{2,6}[网社报])[^\n，。]{0,12}?[讯电](?=[\s（(:：])"
+    r"|^\W?(?i:(?:source|credit|via|editor)s?:|edited by|re(?:print|publish)ed|originally publ)"
+    r".{0,100}$"
 )
 # Credits stand within this many blocks of either end.
 _CREDIT_REACH = 3

@@ -89,7 +89,7 @@ def _similarity(new: Signature, old: Signature) -> float:
 
 
 def _whole_keys(new: Signature) -> list[int]:
-    """These find a copy whose sentences thousands share, and one whose sentences were all edited."""
+    """These find a copy whose sentences thousands share, or whose sentences were all edited."""
     body, headline = new.digest.to_bytes(8), new.headline.encode()
     if new.size < SHORT_BODY:
         return [_key(body), _key(body + headline)]

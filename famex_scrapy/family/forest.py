@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+# numpy's stubs lose the element type in most arithmetic, so these names are for the reader.
+Floats = Any
 Integers = NDArray[np.intp]
 
 # Rows are scored in batches of this many, which bounds memory on huge pages.

@@ -27,7 +27,8 @@ INDEX_URL = re.compile(
 )
 _SERIAL = re.compile(r"\d+")
 _PAGER = frozenset(
-    ["下一页", "下页", "尾页", "末页", "上一页", "下一頁", "次へ", "다음", "»", ">>", "Next »", "Next page", "Next Page", "Older posts", "Older Posts", "2", "3"]
+    {"下一页", "下页", "尾页", "末页", "上一页", "下一頁", "次へ", "다음", "»", ">>", "2", "3"}
+    | {"Next »", "Next page", "Next Page", "Older posts", "Older Posts"}
 )
 _PAGER_PARTS = ("下一页", "尾页", "共0条", "共 0 条", "0/0")
 _BYLINE_PARTS = ("来源：", "来源:", "作者：", "发布时间", "编辑：", "一篇")

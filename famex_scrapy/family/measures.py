@@ -1,4 +1,4 @@
-"""Measure a page's strings, all at once: a loop over them in Python would cost more than parsing."""
+"""Measure a page's strings all at once: a Python loop over them costs more than parsing."""
 
 import re
 from dataclasses import dataclass

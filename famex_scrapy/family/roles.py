@@ -12,10 +12,12 @@ _HINTS = {
     "side": r"side|widget|rail|popular|recent|\b(?:hot|left|right)\b",
     "frame": r"foot|header|masthead|copyright|bottom|banner|\btop\b",
     "offer": r"share|social|subscri|newsletter|promo|sponsor|advert|cookie|consent|modal|popup"
-    r"|signup|login|onetrust|dialog|gdpr|print|tool|button|\b(?:ads?|cta|btn|form)\b",
+    r"|signup|login|onetrust|dialog|gdpr"
+    r"|print|tool|button|\b(?:ads?|cta|btn|form)\b",
     "related": r"relat|recommend|teaser|more|similar|card|xgwz|\b(?:list|item|tags?)\b",
     "caption": r"caption|credit|figure|photo|image|gallery|video|media|\b(?:img|pic)\b",
-    "byline": r"author|byline|meta|date|time(?!line)|info|source|publish|posted|\b(?:bio|ly|sj|by)\b",
+    "byline": r"author|byline|meta|date|time(?!line)|info|source|publish|posted"
+    r"|\b(?:bio|ly|sj|by)\b",
     "headline": r"title|headline|heading|biaoti|subject|\b(?:tit|bt|h1)\b",
     "lead": r"lead|summary|intro|abstract|standfirst|excerpt|descr|subtitle|\bdek\b",
     "hidden": r"hid(?:e|den)|collapse|dropdown|tooltip|overlay",

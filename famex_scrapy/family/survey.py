@@ -21,7 +21,7 @@ _PROSE_SIZE = 100
 _HEADLINE_SHARE = 0.2
 _NO_SUCH_ANCESTOR = 2.0
 _BRANCH_DEPTH = 8
-# A form letter's fixed text is on this share of pages, and takes this many bytes between its blanks.
+# A form letter's fixed text is on this share of pages, with this many bytes between its blanks.
 _FORM_SHARE = 0.5
 _FORM_SIZE = 80
 _PARTS_OF_A_BODY = frozenset({"p", "span", "font", "b", "strong", "li"})
@@ -171,7 +171,7 @@ class Survey:
             features.update(zip([f"{prefix}_{name}" for name in names], table, strict=False))
         features["family_pages"] = np.full(len(strings), min(dictionary.pages, 5))
         features |= near | self._roles(features["prose_share"])
-        # Replies are a forum's body and a blog's comments. In a forum they look like the first post.
+        # Replies are body in a forum, where they look like the first post, and not in a blog.
         first_posts = np.unique(self.slot[self.span((self.prose > 0) & (index > headline))[0]])
         shapes = [
             (step.css, slots.steps[parent].names)

@@ -51,7 +51,9 @@ class Template:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"edges": Dictionary.from_json(data["edges"])})
+        template = cls(**data)
+        template.edges = Dictionary.from_json(data["edges"])
+        return template
 
 
 def select_outermost(tree: Tree, selector: str) -> list[Element]:

@@ -8,7 +8,10 @@ from famex_scrapy.page.tree import Element, Text
 
 # The commonest come first: selectors are tried in order.
 BLOCK_TAGS = tuple(
-    ["p", "div", "br", "td", "li", "tr", "ul", "h1", "h2", "h3", "h4", "h5", "h6", "dd", "dt", "dl", "th", "table", "tbody", "pre", "ol", "section", "blockquote", "address", "article", "aside", "body", "caption", "center", "details", "dir", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "listing", "main", "marquee", "menu", "nav", "plaintext", "summary", "tfoot", "thead", "xmp"]
+    "p div br td li tr ul h1 h2 h3 h4 h5 h6 dd dt dl th table tbody pre ol section "
+    "blockquote address article aside body caption center details dir fieldset figcaption "
+    "figure footer form header hgroup hr legend listing main marquee menu nav plaintext "
+    "summary tfoot thead xmp".split()
 )
 CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
 _INLINE = f":not({','.join(BLOCK_TAGS)})"

@@ -3,8 +3,8 @@
 import re
 
 _AUTHOR_LABELS = (
-    r"作\s*者|撰\s*稿人?|记\s*者|記\s*者|撰\s*文|发布[人者]|發[布佈][人者]|著者|投稿者|작성자|글쓴이"
-    r"|(?i:author|autor|auteur|автор)"
+    r"作\s*者|撰\s*稿人?(?:、摄影)?|记\s*者|記\s*者|撰\s*文|发布[人者]|發[布佈][人者]|著者|投稿者|작성자|글쓴이"
+    r"|(?i:author|autor|auteur|автор(?: статьи)?)"
 )
 _SOURCE_LABELS = r"[来來]\s*源|出\s*[处處]|稿\s*源|出典|출처|(?i:source|quelle|fuente|источник)"
 # Where the value of one label ends: at the next label, at a date or at a separator.
@@ -21,6 +21,9 @@ _BY = re.compile(
     r"([^\W\d][^\n|·•,(]{1,60}?)(?=\s*(?:$|[|·•,(]|\s[-–—]\s|\s(?:on|at|in|for|[Uu]pdated)\s|\s\d))",
     re.M,
 )
+# As in "文/张三 图/李四".
+_WRITTEN_BY = re.compile(r"(?:^|[\s（(、])文\s?[/／：]\s?([\u4e00-\u9fff]{2,4})(?![^\s）)])", re.M)
+_NO_NAME = re.compile(r"[:：]|^[\w-]+(?:\.[\w-]+)*\.(?:com|net|org|cn)$")
 _PLACEHOLDERS = frozenset(
     {"", "未知", "佚名", "不详", "暂无", "无", "匿名", "null", "none", "unknown", "anonymous", "-"}
 )
@@ -32,13 +35,25 @@ CREDIT_LABEL = re.compile(
 
 
 def read_author(byline: str) -> str | None:
-    match = _AUTHOR.search(byline) or _BY.search(byline)
-    return real_name(match[1]) if match else None
+    return _first_name(byline, _AUTHOR, _BY, _WRITTEN_BY)
 
 
 def read_source(byline: str) -> str | None:
-    match = _SOURCE.search(byline)
-    return real_name(match[1]) if match else None
+    return _first_name(byline, _SOURCE)
+
+
+def bare_name(text: str) -> str | None:
+    """Return *text* if it could be an author's name: sites also put slogans and domains there."""
+    return None if _NO_NAME.search(text) else real_name(text)
+
+
+def _first_name(byline: str, *forms: re.Pattern[str]) -> str | None:
+    """A label may stand empty in the date line, and filled under the body."""
+    for form in forms if byline else ():
+        for value in form.findall(byline):
+            if name := real_name(value):
+                return name
+    return None
 
 
 def real_name(text: str) -> str | None:

@@ -22,7 +22,8 @@ _MONTH_STARTS = (
 _MONTH = re.compile("|".join(f"({starts})" for starts in _MONTH_STARTS), re.I)
 _WORD = r"[^\W\d_][^\s\d,.]{2,11}"
 _TIME = (
-    r"(?:[\sT,日일]{1,4}(?:at )?(?P<hour>\d\d?)[:：](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?"
+    r"(?:[\sT,日일]{1,4}(?:at )?(?P<hour>\d\d?)[:：](?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:\.\d+)?)?"
     r"(?: ?(?P<half>[ap])\.?m\b|(?P<zone>Z\b|[+-]\d\d:?\d\d))?)?"
 )
 _YEAR_FIRST = re.compile(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from famex_scrapy.page.credits import read_author, read_source, real_name
+from famex_scrapy.page.credits import bare_name, read_author, read_source, real_name
 from famex_scrapy.page.dates import date_in_url, read_date
 from famex_scrapy.page.tree import Tree
 
@@ -24,7 +24,7 @@ def read_credits(tree: Tree, url: str, date_line: str, byline: str, name: str = 
     """*date_line* and *byline* are text from around the body, *name* an author slot's."""
     meta = tree.meta
     author = read_author(byline) or read_author(name) or _name(name) or _stated_author(tree)
-    source = read_source(byline) or _name(meta.get("contentsource", ""))
+    source = read_source(byline) or real_name(meta.get("contentsource", ""))
     return Credits(_published(tree, url, date_line), author, source)
 
 
@@ -56,7 +56,7 @@ def _stated_author(tree: Tree) -> str | None:
 
 
 def _name(text: str) -> str | None:
-    return real_name(text) if 0 < len(text) <= _LONGEST_NAME else None
+    return bare_name(text) if 0 < len(text) <= _LONGEST_NAME else None
 
 
 def _linked(tree: Tree, key: str) -> Iterator[Any]:

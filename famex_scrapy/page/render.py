@@ -12,7 +12,8 @@ from famex_scrapy.page.text import join_unspaced, without_controls
 from famex_scrapy.page.tree import Element, Text
 
 _KEPT_BLOCKS = frozenset(
-    ["blockquote", "br", "caption", "dd", "dl", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "li", "ol", "p", "pre", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
+    "blockquote br caption dd dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre table tbody td tfoot "
+    "th thead tr ul".split()
 )
 _KEPT_INLINE = frozenset(["a", "b", "code", "del", "em", "i", "img", "s", "strong", "sub", "sup"])
 _OTHER_BLOCKS = frozenset(BLOCK_TAGS) - _KEPT_BLOCKS - CODE_TAGS
@@ -146,9 +147,11 @@ def _is_layout(table: Element) -> bool:
     return (
         len(rows) < 2
         or max(sum(bool(cell.text.strip()) for cell in row) for row in rows) < 2
-        or (any(len(cell.select("p,br")) > _MOST_PARAGRAPHS_IN_CELL for row in rows for cell in row)
-        and not table.select_one("th")
-        and len(rows) < 4)
+        or (
+            any(len(cell.select("p,br")) > _MOST_PARAGRAPHS_IN_CELL for row in rows for cell in row)
+            and not table.select_one("th")
+            and len(rows) < 4
+        )
     )
 
 

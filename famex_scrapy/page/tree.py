@@ -13,7 +13,8 @@ from famex_scrapy.page.text import tidy
 
 # Never text for a reader. Forms stay: ASP.NET wraps whole pages in one.
 _UNSEEN = tuple(
-    ["script", "style", "noscript", "select", "button", "textarea", "svg", "title", "template", "dialog", "canvas", "datalist", "noembed", "noframes", "rp", "rt", "annotation"]
+    "script style noscript select button textarea svg title template dialog canvas "
+    "datalist noembed noframes rp rt annotation".split()
 )
 # Their content is a fallback, but their presence shows that a body is not missing.
 EMBEDS = frozenset({"audio", "embed", "iframe", "object", "video"})
