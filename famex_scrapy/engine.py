@@ -177,7 +177,7 @@ class Engine:
         family = self.families.find(release[0].family)
         for ticket, body in zip(release, self._bodies(release, family), strict=True):
             item = ticket.item = body_item(ticket.page.url, ticket.family, body, self.options)
-            if self._duplicates and item["kind"] == "article":
+            if self._duplicates and item["kind"] == "article" and body.blocks:
                 self._mark_duplicate(item, body)
             self.stats[f"kind/{item['kind']}"] += 1
             if body.method:

@@ -17,6 +17,10 @@ _KANA_OR_HANGUL = re.compile(r"[\u3041-\u30fa\uac00-\ud7a3]")
 _EAST_ASIAN_SHARE = 0.08
 # Below this confidence the page's own declaration wins, although templates often leave it at "en".
 _SURE = 0.9
+_LIKELY = 0.3
+# The detector mistakes technical English for other languages, and these words settle it sooner.
+_ENGLISH = re.compile(r" (?:the|and|that|with|this|from|which) ")
+_ENGLISH_WORDS = 2
 # From the detector's ISO 639-3.
 _CODES = """
 afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de
@@ -42,9 +46,10 @@ def language_of(blocks: Sequence[str], title: str | None, declared: str) -> str 
         )
         if han + kana + hangul >= _EAST_ASIAN_SHARE * len(sample):
             return "ko" if hangul > han + kana else "ja" if kana * 10 > han else "zh"
+    elif len(_ENGLISH.findall(sample)) >= _ENGLISH_WORDS:
+        return "en"
     match = detect_language(sample)
     stated = _DECLARED.match(declared.lower())
-    detected = _TWO_LETTERS.get(match.language or "", match.language)
-    if match.confidence >= _SURE or not stated:
-        return detected
-    return stated[0]
+    if match.confidence >= (_SURE if stated else _LIKELY):
+        return _TWO_LETTERS.get(match.language or "", match.language)
+    return stated[0] if stated else None

@@ -6,6 +6,7 @@ from itertools import islice
 
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Element
+from famex_scrapy.page.urls import absolute_url
 
 Link = dict[str, str]
 
@@ -22,14 +23,6 @@ _IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "zoomfile", "src
 # In pixels: icons, spacers and counters are smaller.
 _SMALLEST_PICTURE = 48
 _ICON = re.compile(r"\bicons?(?![a-z])|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/")
-
-
-def absolute_url(base_url: str, target: str) -> str | None:
-    """Return *target* as an http(s) URL, or nothing for scripts, data and broken links."""
-    link = Element("a", {"href": target.strip()})
-    link.resolve_links(base_url)
-    url = link.attr("href") or ""
-    return url if url.startswith(("http://", "https://", "ftp://", "file:")) else None
 
 
 def image_source(image: Element) -> str:

@@ -3,11 +3,13 @@
 import copy
 from collections.abc import Collection, Sequence
 
-from turbohtml import Markdown
+from turbohtml import Markdown, parse_fragment
 from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace_node
 
+from famex_scrapy.page import tables
 from famex_scrapy.page.blocks import BLOCK_TAGS, CODE_TAGS, code_text
-from famex_scrapy.page.links import absolute_url, image_source
+from famex_scrapy.page.links import image_source
+from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.page.text import join_unspaced, without_controls
 from famex_scrapy.page.tree import Element, Text
 
@@ -17,6 +19,8 @@ _KEPT_BLOCKS = frozenset(
 )
 _KEPT_INLINE = frozenset(["a", "b", "code", "del", "em", "i", "img", "s", "strong", "sub", "sup"])
 _OTHER_BLOCKS = frozenset(BLOCK_TAGS) - _KEPT_BLOCKS - CODE_TAGS
+_UNKNOWN = f"math *,:not({','.join([*BLOCK_TAGS, *sorted(_KEPT_INLINE)])})"
+_NOT_IN_PARAGRAPHS = frozenset(BLOCK_TAGS) - {"br"}
 _TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"})
 _SANITIZER = Sanitizer(
     Policy(
@@ -34,8 +38,6 @@ _SANITIZER = Sanitizer(
     )
 )
 _MARKDOWN = Markdown(tables=Markdown.Tables(cell_blocks="text"))
-# A cell with more paragraphs than this holds an article, not a value.
-_MOST_PARAGRAPHS_IN_CELL = 8
 
 
 def duplicate(containers: Sequence[Element]) -> Element:
@@ -57,15 +59,20 @@ def render(
     _keep_range(root, sum(map(_letters, skipped)), sum(map(_letters, kept)))
     for code in list(root.iter_elements(CODE_TAGS)):
         code.text, code.tag = code_text(code).replace("\xa0", " "), "pre"
+    root.strip_tags(_UNKNOWN)
     _resolve_links(root, pictures, base)
     _join_unspaced_lines(root)
     _remove_empty(root)
     for table in root.select("table"):
-        if _is_layout(table):
-            _unwrap_table(table)
+        if tables.is_layout(table):
+            tables.unwrap(table)
     _flatten_wrappers(root)
-    clean = collapse_whitespace_node(_SANITIZER.sanitize_node(root))
-    return clean.inner_html.strip(), clean.to_markdown(_MARKDOWN)
+    # Parsing it again settles what irregular nesting is left, as a reader's browser would.
+    clean = collapse_whitespace_node(parse_fragment(_SANITIZER.sanitize(root.inner_html)))
+    html = clean.inner_html.strip()
+    for table in clean.select("table:has([rowspan],[colspan])"):
+        tables.split_merged_cells(table)
+    return html, clean.to_markdown(_MARKDOWN)
 
 
 def markdown_heading(text: str) -> str:
@@ -140,30 +147,6 @@ def _remove_empty(root: Element) -> None:
                 )
 
 
-def _is_layout(table: Element) -> bool:
-    if table.attr("role") == "presentation" or table.select_one("table,pre,h1,h2,h3"):
-        return True
-    rows = [row.select("td,th") for row in table.select("tr")]
-    return (
-        len(rows) < 2
-        or max(sum(bool(cell.text.strip()) for cell in row) for row in rows) < 2
-        or (
-            any(len(cell.select("p,br")) > _MOST_PARAGRAPHS_IN_CELL for row in rows for cell in row)
-            and not table.select_one("th")
-            and len(rows) < 4
-        )
-    )
-
-
-def _unwrap_table(table: Element) -> None:
-    parts = [table]
-    while parts:
-        part = parts.pop()
-        if part.tag not in {"td", "th", "caption"}:
-            parts += [child for child in part if isinstance(child, Element)]
-        part.tag = "div"
-
-
 def _flatten_wrappers(root: Element) -> None:
     """A wrapper of text becomes a paragraph, and a wrapper of paragraphs goes."""
     for wrapper in reversed(list(root.iter_elements(_OTHER_BLOCKS))):
@@ -179,7 +162,7 @@ def _flatten_wrappers(root: Element) -> None:
                 wrapper.extract()
             else:
                 wrapper.replace_with(Element("br"))
-        elif not blocks and not wrapper.select_one("p,div,table,ul,ol,pre"):
+        elif not blocks and next(wrapper.iter_elements(_NOT_IN_PARAGRAPHS), None) is None:
             wrapper.tag = "p"
 
 

@@ -12,6 +12,7 @@ _FULL_STOP = re.compile(
     r"| (?<=[\u0e00-\u0eff] )(?=[\u0e00-\u0eff])"
 )
 ENDINGS = UNAMBIGUOUS_STOPS + SPACED_STOPS + '"”」…'
+_ENDING_SET = frozenset(ENDINGS)
 
 
 def count_full_stops(text: str) -> int:
@@ -19,7 +20,7 @@ def count_full_stops(text: str) -> int:
 
 
 def ends_sentence(text: str) -> bool:
-    return text[-1] in ENDINGS
+    return text[-1:] in _ENDING_SET
 
 
 def size_of(text: str) -> int:

@@ -10,6 +10,7 @@ from turbohtml import Text as Text
 from turbohtml.clean import strip_comments_node
 
 from famex_scrapy.page.text import tidy
+from famex_scrapy.page.urls import absolute_url
 
 # Never text for a reader. Forms stay: ASP.NET wraps whole pages in one.
 _UNSEEN = tuple(
@@ -88,8 +89,8 @@ def parse(url: str, html: str) -> Tree:
         elif element.tag == "title":
             if not title and element.namespace is turbohtml.Namespace.HTML:
                 title = tidy(element.text)
-        elif element.tag == "base":
-            base_url = document.base_url(url)
+        elif element.tag == "base" and base_url == url:
+            base_url = absolute_url(url, element.attr("href") or "") or url
     body = root.find("body") or Element("body")  # a frameset has none
     language = root.attr("lang") or root.attr("xml:lang") or ""
     return Tree(body, base_url, title, meta, document.json_ld(), language)

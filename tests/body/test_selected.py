@@ -1,0 +1,44 @@
+import pytest
+
+from famex_scrapy import OptionError, extract
+from tests import sites
+
+
+def selected(selectors, host="town.example"):
+    return extract(sites.articles(range(3), host), selectors={"town.example": selectors})[1]
+
+
+@pytest.mark.parametrize(
+    "body", ["div.foot", "//div[@class='foot']/p", ".foot p::text", [".foot", ".foot p", ".none"]]
+)
+def test_the_users_selector_chooses_the_body_and_the_metadata_stays(body):
+    item = selected({"body": body})
+    assert (item["text"], item["method"]) == (sites.DISCLAIMER, "selector")
+    assert (item["title"], item["published"]) == (sites.headline(1), "2026-03-02")
+
+
+@pytest.mark.parametrize("body", [[], "div.text"])
+def test_drop_works_with_and_without_a_body_selector(body):
+    item = selected({"body": body, "drop": ".text p:first-child"})
+    assert item["text"] == "\n".join(sites.paragraphs(1)[1:])
+
+
+def test_a_host_covers_its_subdomains_and_no_other_host():
+    assert selected({"body": ".foot"}, "WWW.town.example:8080")["method"] == "selector"
+    assert selected({"body": ".foot"}, "downtown.example")["method"] == "template"
+
+
+def test_a_selector_that_finds_nothing_leaves_the_page_to_the_method():
+    assert selected({"body": "#gone"})["text"] == sites.body(1)
+
+
+def test_selected_cells_stay_apart_and_selected_text_stays_text():
+    page = [("https://a.example/", "<table><tr><td>a<td>&lt;b&gt;</table>")]
+    for body in ("tr", "td::text"):
+        assert extract(page, selectors={"a.example": {"body": body}})[0]["text"] == "a\n<b>"
+
+
+@pytest.mark.parametrize("selector", ["div[", "//div["])
+def test_a_broken_selector_stops_the_run_at_its_start(selector):
+    with pytest.raises(OptionError, match=r"div\[.*town\.example"):
+        extract([], selectors={"town.example": {"body": selector}})

@@ -1,0 +1,104 @@
+import pytest
+
+from famex_scrapy import extract
+from tests import sites
+
+ARTICLE = [*sites.chinese_paragraphs(1), "全年共投入资金860万元,惠及12个小区。"]
+NOTICE = [
+    "根据有关规定，经研究决定，现将{year}年度第{number}批拟补助对象予以公示，接受社会监督。",
+    "拟补助对象为{name}，补助金额为{amount}元。",
+    *sites.chinese_paragraphs("form"),
+]
+BLANKS = {"year": 2025, "number": 3, "name": "林小青", "amount": 4200}
+
+
+def page(url, title, paragraphs, tag="article"):
+    text = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    return url, f"<title>{title}</title><h1>{title}</h1><{tag}>{text}</{tag}>"
+
+
+def marks(*pages, **options):
+    return [item["duplicate_of"] for item in extract(pages, **options)]
+
+
+def full_width(text):
+    return text.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)})
+
+
+ORIGINAL = page("https://a.example/1", "县里改造老旧管网", ARTICLE)
+
+
+@pytest.mark.parametrize(
+    ("title", "paragraphs"),
+    [
+        ("县里改造老旧管网", ARTICLE),
+        ("县里改造老旧管网", list(map(full_width, ARTICLE))),
+        ("县里改造老旧管网", [" ".join(paragraph) for paragraph in ARTICLE]),
+        ("县里改造老旧管网", ["".join(ARTICLE)]),
+        ("12个小区告别停水", ARTICLE),
+        ("民生速递", ["本报讯（记者 林小青）" + ARTICLE[0], *ARTICLE[1:], "来源：青岚日报 责任编辑：周远"]),
+        ("县里改造老旧管网", [*ARTICLE, "欢迎各界读者提供新闻线索，我们将及时回复。"]),
+        ("县里改造老旧管网", ARTICLE[:-1]),
+    ],
+    ids=["same", "width", "spacing", "paragraphs", "headline", "credits", "added", "trimmed"],
+)
+def test_a_copy_on_another_template_is_marked_and_its_text_is_untouched(title, paragraphs):
+    copy = page("https://m.b.example/x", title, paragraphs, "div")
+    first, second = extract([ORIGINAL, copy])
+    assert (first["duplicate_of"], first["similarity"], second["duplicate_of"]) == (None, None, ORIGINAL[0])
+    assert 0.4 <= second["similarity"] <= 1
+    assert second["text"] == extract([ORIGINAL, copy], duplicates=False)[1]["text"]
+
+
+@pytest.mark.parametrize("host", ["a.example", "b.example"])
+@pytest.mark.parametrize(
+    "change",
+    [{"year": 2026}, {"number": 4}, {"name": "周远"}, {"name": "青岚县云岭乡高山茶叶专业合作社"}, {"amount": 4300}],
+    ids=str,
+)
+def test_notices_on_one_form_letter_are_different_documents(host, change):
+    def notice(url, blanks):
+        return page(url, "补助对象公示", [line.format(**blanks) for line in NOTICE])
+
+    pages = [notice("https://a.example/1", BLANKS), notice(f"https://{host}/2", BLANKS | change)]
+    assert marks(*pages, notice("https://c.example/3", BLANKS | change)) == [None, None, pages[1][0]]
+
+
+@pytest.mark.parametrize("titles", [("2025年招聘启事", "2026年招聘启事"), ("工作简报第三期", "工作简报第四期")])
+def test_one_text_under_headlines_with_other_numbers_is_not_marked(titles):
+    assert marks(*(page(f"https://{n}.example/", t, ARTICLE) for n, t in enumerate(titles))) == [None, None]
+
+
+def test_short_bodies_must_agree_in_text_and_headline():
+    text = "因管道抢修，河西街道周三上午暂停供水。"
+    assert marks(
+        page("https://a.example/", "停水通知", [text]),
+        page("https://b.example/", "停水通知", [text.replace("河西", "河东")]),
+        page("https://c.example/", "道路施工情况说明", [text]),
+        page("https://d.example/", "停水通知", [text]),
+    ) == [None, None, None, "https://a.example/"]
+
+
+def test_every_copy_points_to_the_first_page():
+    copies = [page(f"https://{n}.example/", "县里改造老旧管网", ARTICLE + ["转载请注明。"] * n) for n in range(1, 4)]
+    assert marks(ORIGINAL, *copies) == [None] + [ORIGINAL[0]] * 3
+
+
+def test_a_url_seen_again_is_no_duplicate_of_itself():
+    updated = page(ORIGINAL[0], "县里改造老旧管网", [*ARTICLE, "本文已经更新。"])
+    assert marks(ORIGINAL, ORIGINAL, updated) == [None, None, None]
+
+
+def test_empty_bodies_and_listings_are_duplicates_of_nothing():
+    pages = [(f"https://{host}.example/", html) for html in ("", sites.listing(range(20))) for host in "ab"]
+    assert marks(*pages) == [None] * 4
+
+
+def test_the_similarity_option_is_the_least_that_is_marked():
+    copy = page("https://b.example/", "县里改造老旧管网", ARTICLE[:3])
+    assert [marks(ORIGINAL, copy, similarity=least)[1] for least in (0.4, 0.9)] == [ORIGINAL[0], None]
+
+
+def test_the_store_keeps_no_whole_text(tmp_path):
+    extract(sites.articles([1]), store=tmp_path / "store")
+    assert sites.paragraphs(1)[0].encode() not in (tmp_path / "store").read_bytes()
