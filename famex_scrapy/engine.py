@@ -6,7 +6,7 @@ it learns from a release and turns its pages into items.
 
 import logging
 from collections import Counter, OrderedDict, deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -242,4 +242,4 @@ def _report(options: Options, families: Families) -> "Report | None":
 
 def _refused(page: Page, error: Exception) -> Page:
     logger.warning("Could not extract %s", page.url, exc_info=error)
-    return replace(page, html="", refusal=f"extraction failed: {type(error).__name__}: {error}")
+    return page._replace(html="", refusal=f"extraction failed: {type(error).__name__}: {error}")

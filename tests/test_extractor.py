@@ -10,7 +10,9 @@ from tests import sites
 
 
 def test_items_come_in_input_order_from_pairs_and_responses():
-    pairs = [page for n in range(12) for host in "ab" for page in sites.articles([n], f"{host}.example")]
+    pairs = [
+        page for n in range(12) for host in "ab" for page in sites.articles([n], f"{host}.example")
+    ]
     items = extract(pairs)
     assert [item["url"] for item in items] == [url for url, _ in pairs]
     assert extract(HtmlResponse(url, body=html.encode()) for url, html in pairs) == items
@@ -40,7 +42,10 @@ def test_a_page_that_makes_extraction_raise_is_refused_alone(monkeypatch, positi
     monkeypatch.setattr(templated, "read_credits", read_credits)
     items = extract(sites.articles(range(13)))
     bad = items.pop(position)
-    assert (bad["kind"], bad["error"]) == ("refused", "extraction failed: ZeroDivisionError: odd page")
+    assert (bad["kind"], bad["error"]) == (
+        "refused",
+        "extraction failed: ZeroDivisionError: odd page",
+    )
     assert [item["text"] for item in items] == [sites.body(n) for n in range(13) if n != position]
 
 
@@ -51,7 +56,9 @@ def test_without_a_store_no_file_is_left(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("pages", [["<p>no URL</p>"], [("https://a.example/", None)], [(None, "<p>")]])
+@pytest.mark.parametrize(
+    "pages", [["<p>no URL</p>"], [("https://a.example/", None)], [(None, "<p>")]]
+)
 def test_a_wrong_kind_of_page_is_a_type_error(pages):
     with pytest.raises(TypeError, match=r"URL|url"):
         extract(pages)
@@ -80,6 +87,14 @@ def test_a_wrong_option_names_itself_its_value_and_what_is_allowed(options, mess
 
 
 def test_settings_may_be_strings_as_on_a_command_line():
-    settings = {"FAMEX_FAMILY_SIZE": "4", "FAMEX_FORMATS": "text, HTML", "FAMEX_DUPLICATES": "False"}
+    settings = {
+        "FAMEX_FAMILY_SIZE": "4",
+        "FAMEX_FORMATS": "text, HTML",
+        "FAMEX_DUPLICATES": "False",
+    }
     options = Options.from_settings(settings | {"FAMEX_FIELDS": '{"markdown": "body"}', "OTHER": 1})
-    assert (options.family_size, options.duplicates, options.wanted) == (4, False, ("markdown", "html"))
+    assert (options.family_size, options.duplicates, options.wanted) == (
+        4,
+        False,
+        ("markdown", "html"),
+    )

@@ -12,8 +12,35 @@ from sample_project.sites import blog, county
 from tests import sites
 
 TAGS = "a b base body br div font form frameset h1 h2 html img li math o:p p pre select span svg table td time title tr ul xmp"
-ATTRIBUTES = ["", " class=text", ' class="a:b 1 \\"', " id=x", " hidden", " href=a.pdf", ' href="http://["', " src=//", " src=//例子和更多的字.测试.example.cn/a", " href=http://ａ例ß子xn--.İ/a.doc", " rowspan=99999"]
-TEXTS = ["Text. ", "中文。\n", " ", "\0", "\x08", "\u200b", "\ud800", "&#0;", "<!--", "作者：", "2026-13-45", "1 May 2026", "😀", "\x1c"]
+ATTRIBUTES = [
+    "",
+    " class=text",
+    ' class="a:b 1 \\"',
+    " id=x",
+    " hidden",
+    " href=a.pdf",
+    ' href="http://["',
+    " src=//",
+    " src=//例子和更多的字.测试.example.cn/a",
+    " href=http://ａ例ß子xn--.İ/a.doc",
+    " rowspan=99999",
+]
+TEXTS = [
+    "Text. ",
+    "中文。\n",
+    " ",
+    "\0",
+    "\x08",
+    "\u200b",
+    "\ud800",
+    "&#0;",
+    "<!--",
+    "作者：",
+    "2026-13-45",
+    "1 May 2026",
+    "😀",
+    "\x1c",
+]
 PIECES = [f"<{tag}{attribute}>" for tag in TAGS.split() for attribute in ATTRIBUTES]
 PIECES += [f"</{tag}>" for tag in TAGS.split()] * 3 + TEXTS * 20
 REAL_PAGES = [*blog.pages().values(), *county.pages().values()]
@@ -23,7 +50,11 @@ def mangled(html, chance):
     for _ in range(chance.randrange(6)):
         start = chance.randrange(len(html) + 1)
         end = start + chance.choice([0, 1, 20, 300, 9999])
-        html = html[:start] + chance.choice([*chance.choices(PIECES), "", html[start:end] * 2]) + html[end:]
+        html = (
+            html[:start]
+            + chance.choice([*chance.choices(PIECES), "", html[start:end] * 2])
+            + html[end:]
+        )
     return html
 
 
@@ -37,7 +68,10 @@ def check(htmls, method, **options):
     return items
 
 
-@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), max_size=6), st.sampled_from(METHODS))
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), max_size=6),
+    st.sampled_from(METHODS),
+)
 def test_generated_html_gives_one_item_a_page(htmls, method):
     check(htmls, method)
 
@@ -58,7 +92,11 @@ def test_the_crawl_order_does_not_change_a_body(order):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     "html",
-    ["<div>" * 30_000 + "The end.", "<p>Some words." * 20_000 + "<p>The end.", "<p>" + "字" * 300_000 + "The end."],
+    [
+        "<div>" * 30_000 + "The end.",
+        "<p>Some words." * 20_000 + "<p>The end.",
+        "<p>" + "字" * 300_000 + "The end.",
+    ],
     ids=["nesting", "siblings", "no punctuation"],
 )
 def test_an_extreme_page_keeps_its_text(html, method):

@@ -15,6 +15,7 @@ from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.paths import Path, text_paths
 from famex_scrapy.page.sentences import count_full_stops
 from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Text, Tree
 
 # How many other nodes check the richest one. The method leaves the number open.
 _WITNESSES = 4
@@ -46,6 +47,15 @@ def is_body(path: Path, sample: Path) -> bool:
     return path_similarity(path, sample) >= Fraction(len(sample) - 1, len(sample) + 1)
 
 
+def judged_nodes(tree: Tree) -> list[tuple[Text, bool]]:
+    """Return each text node, with whether it is body."""
+    if not (nodes := text_paths(tree)):
+        return []
+    sample = sample_path([(node.data, path) for node, path in nodes])
+    is_kept = {path: is_body(path, sample) for path in {path for _, path in nodes}}
+    return [(node, is_kept[path]) for node, path in nodes]
+
+
 class PunctuationMethod:
     def __init__(self, options: Options, families: Families) -> None:
         self._formats = options.wanted
@@ -61,14 +71,11 @@ class PunctuationMethod:
         labels = link_labels([tree.cleaned_body()])
         title = find_headline(tree)
         attachments, _ = attachments_around([tree.body], tree.base_url)
-        nodes = text_paths(tree)
+        nodes = judged_nodes(tree)
         strings = [tidy(node.data) for node, _ in nodes]
-        if nodes:
-            sample = sample_path([(node.data, path) for node, path in nodes])
-            others = {path for path in {path for _, path in nodes} if not is_body(path, sample)}
-            for node, path in nodes:
-                if path in others:
-                    node.data = " " if node.data[:1].isspace() else ""
+        for node, kept in nodes:
+            if not kept:
+                node.data = " " if node.data[:1].isspace() else ""
         page = cut(tree, [tree.body], self._formats)
         start = int(page.blocks.texts[:1] == [title] and len(page.blocks.texts) > 1)
         body = page.body("punctuation", start, framed=True)

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from cssselect import SelectorError
 from parsel import Selector, SelectorList
@@ -45,7 +44,7 @@ def apply_selectors(page: Page, selectors: HostSelectors) -> Page:
             found.drop()
     chosen = [found for selector in selectors.body for found in _select(document, selector)]
     selected = "".join(map(_markup, _outermost(chosen))) or None
-    return replace(page, html=document.get() if dropped else page.html, selected=selected)
+    return page._replace(html=document.get() if dropped else page.html, selected=selected)
 
 
 def selected_body(markup: str, found: Body, base_url: str, formats: Collection[str]) -> Body:

@@ -1,9 +1,9 @@
 """`famex crawl`: a polite crawl that needs no project."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import AsyncCrawlerProcess
@@ -18,6 +18,7 @@ from famex_scrapy.crawl import internals
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem
 from famex_scrapy.options import Options, setting_name
+from famex_scrapy.page.urls import host_of
 
 _SETTINGS = {
     "SPIDER_MIDDLEWARES": {"famex_scrapy.FamilyMiddleware": 10},
@@ -101,21 +102,30 @@ def crawl_sites(
     output.append = bool(settings["JOBDIR"])  # a resumed crawl adds to what it wrote before
 
     process = AsyncCrawlerProcess(settings)
+    for name in ("scrapy.downloadermiddlewares.robotstxt", "scrapy.core.scraper"):
+        logging.getLogger(name).addFilter(_without_traceback)
     crawler = process.create_crawler(_SiteSpider)
 
     def count_page(response: Response, request: Request, spider: _SiteSpider) -> None:
         spider.count_page(response, request)
 
-    def write(item: BodyItem) -> None:
+    def guarded(action: Callable[[], None]) -> None:
         try:
-            output.write(item)
+            action()
         except OSError as error:
-            if not output.problems:
-                output.problem(f"Can't write the output: {error}")
+            output.fail(error)
             internals.close_spider(crawler, "output_failed")
+
+    def open_output() -> None:
+        guarded(output.open)
+
+    def write(item: BodyItem) -> None:
+        guarded(lambda: output.write(item))
 
     crawler.signals.connect(count_page, signals.response_received)
     crawler.signals.connect(write, signals.item_scraped)
+    # Not before the crawl starts: a wrong setting must not empty yesterday's output.
+    crawler.signals.connect(open_output, signals.spider_opened)
     with output:
         crawl = process.crawl(crawler, start_urls, limit, output)
         process.start()
@@ -128,7 +138,11 @@ def crawl_sites(
 
 
 def _site(url: str) -> str:
-    try:
-        return urlsplit(url).netloc.lower().removeprefix("www.")
-    except ValueError:
-        return ""
+    return host_of(url).removeprefix("www.")
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A host that doesn't answer is no bug, and its one line says all."""
+    if "downloading" in str(record.msg):
+        record.exc_info = None
+    return True

@@ -24,6 +24,7 @@ def extract_files(paths: Iterable[Path], options: dict[str, Any], output: Output
 
     reader = Reader(Options.read(options).max_page_size, output.problem)
     with Extractor(**options) as extractor, output:
+        output.open()
         signal.signal(signal.SIGINT, interrupt)
         try:
             for url, content in reader.pages(paths):

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self, TextIO
 
@@ -16,18 +16,17 @@ class Output:
     def __init__(self, place: str, to: str, *, quiet: bool) -> None:
         self._place, self._to, self._quiet = place, to, quiet
         self._resources = ExitStack()
+        self._write: Writer | None = None
         self.kinds: Counter[str] = Counter()
         self._duplicates = 0
         self.problems = 0
         self.append = False
 
     def __enter__(self) -> Self:
-        self._write = self._writer()
         items_on_screen = self._place == "-" and sys.stdout.isatty()
         # `None` shows it on a terminal only.
-        self._progress = tqdm(
-            unit=" pages", leave=False, disable=self._quiet or items_on_screen or None
-        )
+        hidden = self._quiet or items_on_screen or None
+        self._progress = tqdm(unit=" pages", leave=False, disable=hidden)
         return self
 
     def __exit__(self, kind: object, *exception: object) -> None:
@@ -39,10 +38,23 @@ class Output:
                 f"{self.kinds.total()} pages{kinds}; {self._duplicates} duplicate", file=sys.stderr
             )
 
+    def open(self) -> None:
+        self._write = self._writer()
+
+    def fail(self, error: OSError) -> None:
+        """Say once that the output can't be written, and write no more."""
+        if not isinstance(error, BrokenPipeError):  # as `| head` expects
+            self.problem(f"Can't write the output: {error}")
+        self._write = None
+        with suppress(OSError):
+            self._resources.close()
+
     def page_read(self) -> None:
         self._progress.update()
 
     def write(self, item: BodyItem) -> None:
+        if self._write is None:
+            return
         self._write(item)
         self.kinds[item["kind"]] += 1
         self._duplicates += bool(item["duplicate_of"])

@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TextIO
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from xxhash import xxh32_hexdigest
 
 from famex_scrapy.item import BodyItem
 from famex_scrapy.page.render import markdown_heading
+from famex_scrapy.page.urls import host_of
 
 Writer = Callable[[BodyItem], None]
 
@@ -92,10 +93,10 @@ def _yaml(value: Any) -> str:
 
 def _file_name(url: str) -> Path:
     """Return host/name.md. The hash keeps apart the URLs that one name would stand for."""
-    parts = urlsplit(url)
+    path = re.sub(r"^[^/]*//[^/]*|(?:\.\w+)?(?:[?#].*)?$", "", url)
     host, name = (
         _UNSAFE_IN_NAME.sub("-", text)[-_LONGEST_NAME:].strip("-.")
-        for text in (parts.netloc.rpartition("@")[2], re.sub(r"\.\w+$", "", unquote(parts.path)))
+        for text in (host_of(url), unquote(path))
     )
     digest = xxh32_hexdigest(url.encode(errors="replace"))
     return Path(host or "files", f"{name or 'index'}-{digest}.md")

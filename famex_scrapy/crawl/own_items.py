@@ -21,15 +21,16 @@ class OwnItems:
 
     def problem_with(self, item: Any) -> str | None:
         """Say why *item* can't be filled, if it can't."""
+        kind, trial = type(item).__name__, ItemAdapter(_copied(item))
+        declared = ItemAdapter.get_field_names_from_class(type(item))
         for name in self._fields.values():
+            if declared is not None and name not in declared:
+                return f"FAMEX_FIELDS names {name!r}, but {kind} has no such field."
             try:
-                ItemAdapter(_copied(item))[name] = ItemAdapter(item).get(name)
-            except KeyError:
-                return f"FAMEX_FIELDS names {name!r}, but {type(item).__name__} has no such field."
-            except AttributeError:
-                return f"FAMEX_FIELDS names {name!r}, but {type(item).__name__} is frozen."
-            except ValueError:
-                pass  # it validates what it is given, so the field is there
+                trial[name] = trial.get(name)
+            except (AttributeError, TypeError, ValueError) as error:
+                if "frozen" in repr(error).lower():
+                    return f"FAMEX_FIELDS names {name!r}, but {kind} is frozen."
         return None
 
     def pack(self, item: Any) -> bytes | UUID:

@@ -3,10 +3,10 @@
 import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from famex_scrapy.duplicates.paragraphs import repeated_weight
 from famex_scrapy.duplicates.signature import Signature
+from famex_scrapy.page.urls import host_of
 
 # In bytes: about 60 Chinese characters. In less, every word is substance, and the headline too.
 SHORT_BODY = 180
@@ -46,7 +46,7 @@ def looks_like_notice(title: str, blocks: list[str]) -> bool:
 
 def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     """Judge two bodies whose *similarity* has reached the threshold."""
-    same_site = urlsplit(new.url).netloc == urlsplit(old.url).netloc
+    same_site = host_of(new.url) == host_of(old.url)
     shorter, longer = sorted((new.headline, old.headline), key=len)
     same_headline = shorter in longer and 2 * len(shorter) >= len(longer)
     if new.headline != old.headline and _are_variants(shorter, longer, same_site):

@@ -1,14 +1,19 @@
 """Group pages into families, and keep what each family has taught."""
 
 import json
+import logging
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.template import Template
 from famex_scrapy.page.navbar import Navbar, navbar_hash, nearly_equal
 from famex_scrapy.store.base import Store
+
+logger = logging.getLogger(__name__)
+_T = TypeVar("_T")
 
 # Past these numbers a new navbar joins the host's family of pages without one. A host whose
 # pages each open with other links has no navbar to go by.
@@ -106,9 +111,8 @@ class Families:
             if len(self._dictionaries) >= _DICTIONARIES_IN_MEMORY:
                 self._save_dictionary(next(iter(self._dictionaries)))
                 self._dictionaries.popitem(last=False)
-            stored = self._store.load(f"dictionary:{self._method}:{family.key}")
-            dictionary = Dictionary.from_json(json.loads(stored)) if stored else Dictionary()
-            self._dictionaries[family.key] = dictionary
+            name = f"dictionary:{self._method}:{family.key}"
+            self._dictionaries[family.key] = self._load(name, Dictionary.from_json) or Dictionary()
         return self._dictionaries[family.key]
 
     def catch_up(self, host: str) -> bool:
@@ -146,8 +150,16 @@ class Families:
                 self._save_dictionary(key)
 
     def _load_host(self, host: str) -> list[Family]:
-        stored = self._store.load(f"host:{host}")
-        return [Family.from_json(host, data) for data in json.loads(stored or "[]")]
+        return (
+            self._load(f"host:{host}", lambda data: [Family.from_json(host, f) for f in data]) or []
+        )
+
+    def _load(self, name: str, build: Callable[[Any], _T]) -> _T | None:
+        try:
+            return build(json.loads(stored)) if (stored := self._store.load(name)) else None
+        except (KeyError, TypeError, ValueError):
+            logger.warning("The store's entry %s is damaged, and will be learned again", name)
+            return None
 
     def _save_host(self, host: str) -> None:
         self.catch_up(host)

@@ -18,7 +18,7 @@ class Holding:
 
     def hold(self, family: str, fingerprint: int | None, page: Page) -> int | None:
         """Return the page's row, or nothing if it could not be held."""
-        row = self._spool.add(family, fingerprint, page)
+        row = self._spool.add(family, fingerprint, tuple(page))
         if row is not None:
             self._since.setdefault(family, time.monotonic())
             self.count += 1
@@ -53,8 +53,7 @@ class Holding:
         return None
 
     def page(self, row: int) -> Page:
-        page: Page = self._spool.page(row)
-        return page
+        return Page(*self._spool.page(row))
 
     def forget(self, row: int) -> None:
         """Remove a released page, now that its item is delivered."""

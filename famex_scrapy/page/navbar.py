@@ -1,11 +1,11 @@
-"""Find a page's navbar: the short link labels that it opens with."""
+"""Find a page's navbar: the bars of short links that it opens with."""
 
-from itertools import islice
+from itertools import groupby, islice
 
 from xxhash import xxh32_hexdigest
 
 from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.tree import Element, Tree
 
 Navbar = tuple[str, ...]
 
@@ -22,12 +22,21 @@ _SAME_NAVBAR = 0.4
 
 def find_navbar(tree: Tree) -> Navbar:
     """Return the navbar's labels, or nothing for a page without one."""
-    labels = [
-        label
+    links = [
+        (link, label)
         for link in islice(tree.body.iter_elements("a"), _LINKS_READ)
         if (label := link.text.strip()) and size_of(label) <= _LONGEST_LABEL
     ]
-    return tuple(labels[:_LABELS_KEPT]) if len(labels) >= _FEWEST_LABELS else ()
+    labels: list[str] = []
+    for _, neighbours in groupby(links, lambda pair: _bar_of(pair[0])):
+        if len(bar := list(neighbours)) >= _FEWEST_LABELS:
+            labels += [label for _, label in bar]
+    return tuple(labels[:_LABELS_KEPT])
+
+
+def _bar_of(link: Element) -> object:
+    """The links of one bar meet within three levels, as in `ul > li > span > a`."""
+    return next(islice(link.ancestors, 2, None), None)
 
 
 def navbar_hash(navbar: Navbar) -> str:

@@ -1,13 +1,13 @@
 """A page as it comes in, before any parsing."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from scrapy.http import Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
-_HOST = re.compile(r"[^:/?#]+://(?:[^/?#@]*@)?([^/?#]*)")
+from famex_scrapy.page.urls import host_of
+
 # Text has hardly any control characters; compressed or random bytes are a tenth of them.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SNIFFED_LENGTH = 512
@@ -16,8 +16,9 @@ _PAGE_END = re.compile(r"</(?:body|html)", re.I)
 _DOCUMENT_STARTS = ("%PDF-", "{\\rtf")
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(NamedTuple):
+    """The spool keeps it as a plain tuple, so a new field goes last and has a default."""
+
     url: str
     html: str
     refusal: str | None = None  # why it can't be read
@@ -26,9 +27,7 @@ class Page:
 
     @property
     def host(self) -> str:
-        """The URL's host and port."""
-        match = _HOST.match(self.url)
-        return match[1].lower() if match else ""
+        return host_of(self.url)
 
 
 def read_page(url: str, content: str | bytes | Response, max_size: int, cargo: Any = None) -> Page:

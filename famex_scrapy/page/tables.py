@@ -44,7 +44,9 @@ def split_merged_cells(table: Element) -> None:
             columns, rows = min(_span(cell, "colspan"), _WIDEST), _span(cell, "rowspan")
             for _ in range(columns - 1):
                 cell.insert_after(Element("td"))
-            covered_until |= dict.fromkeys(range(column, min(column + columns, _WIDEST)), number + rows)
+            covered_until |= dict.fromkeys(
+                range(column, min(column + columns, _WIDEST)), number + rows
+            )
             column += columns
 
 

@@ -1,8 +1,16 @@
-"""Make a page's links absolute."""
+"""URLs as pages have them, broken ones too."""
 
+import re
 from urllib.parse import urljoin
 
 _FOLLOWABLE = ("http://", "https://", "ftp://", "file:")
+_HOST = re.compile(r"[^:/?#]+://(?:[^/?#]*@)?([^/?#]*)")
+
+
+def host_of(url: str) -> str:
+    """Return the host with its port, or nothing for a file."""
+    match = _HOST.match(url)
+    return match[1].lower() if match else ""
 
 
 def absolute_url(base_url: str, target: str) -> str | None:

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from famex_scrapy.body.edges import is_date_line
+from famex_scrapy.body.punctuation import judged_nodes
 from famex_scrapy.body.templated import furniture
 from famex_scrapy.family.dictionary import Dictionary, exact_key, masked_key
 from famex_scrapy.family.template import Template
 from famex_scrapy.page.blocks import labelled_blocks
 from famex_scrapy.page.page import Page
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Element, Tree, parse
 
 _INSIDE = "inside the body's container"
@@ -31,6 +33,15 @@ class Outcome(NamedTuple):
 def explain(page: Page, outcome: Outcome, dictionary: Dictionary) -> list[Decision]:
     tree = parse(page.url, page.html)
     tree.cleaned_body()
+    if outcome.method == "punctuation":  # it judges text nodes, not blocks
+        return [
+            Decision(
+                tidy(node.data),
+                kept,
+                f"its path is {'like' if kept else 'unlike'} the sentences' path",
+            )
+            for node, kept in judged_nodes(tree)
+        ]
     labels = _labels(tree, outcome.template) if outcome.template else []
     blocks = labelled_blocks(tree.body, labels)
     candidates = [text if label == _INSIDE or not labels else None for text, label in blocks]
@@ -72,8 +83,6 @@ def _reason(
         return "chosen by your selector" if kept else "not chosen by your selector"
     if not kept and text == outcome.title:
         return "the headline"
-    if outcome.method == "punctuation":
-        return f"its path is {'like' if kept else 'unlike'} the sentences' path"
     if outcome.template is None:
         return f"{'within' if kept else 'outside'} the span of rare text" + f", {frequency}" * (
             pages > 1

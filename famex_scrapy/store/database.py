@@ -11,6 +11,8 @@ from famex_scrapy.store.base import FORMAT_VERSION
 _BUSY_TIMEOUT = 30
 # In KiB, for each open file.
 _CACHE_SIZE = 8192
+_MAGIC = b"SQLite format 3\0"
+_APPLICATION_ID_AT = slice(68, 72)
 
 
 def open_database(path: Path | None, application_id: int, schema: str) -> sqlite3.Connection:
@@ -54,14 +56,16 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 
 def _check(path: Path, application_id: int) -> None:
     advice = "The file is unchanged. Move it away, or name another."
+    # Before SQLite sees the file: merely opening another program's database can change it.
+    with path.open("rb") as file:
+        header = file.read(_APPLICATION_ID_AT.stop)
+    if not header.startswith(_MAGIC):
+        raise StoreError(f"{path} is no famex store. {advice}")
+    if int.from_bytes(header[_APPLICATION_ID_AT]) != application_id:
+        raise StoreError(f"{path} is another program's database. {advice}")
     try:
         with closing(_connect(str(path))) as connection:
-            found_id, version, tables = connection.execute(
-                "SELECT *, (SELECT count(*) FROM sqlite_master)"
-                " FROM pragma_application_id, pragma_user_version"
-            ).fetchone()
-            if found_id != application_id and (found_id or tables):
-                raise StoreError(f"{path} is another program's database. {advice}")
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > FORMAT_VERSION:
                 raise StoreError(
                     f"{path} has format {version}, and this famex-scrapy reads up to"
@@ -73,4 +77,4 @@ def _check(path: Path, application_id: int) -> None:
     except sqlite3.DatabaseError as error:
         verdict = str(error)
     if verdict != "ok":
-        raise StoreError(f"{path} is damaged or is no famex store ({verdict}). {advice}")
+        raise StoreError(f"{path} is damaged ({verdict}). {advice}")

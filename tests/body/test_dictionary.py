@@ -20,13 +20,17 @@ def counted():
 
 
 def extracted(**options):
-    pages = [(f"https://a.example/{n}", "<div>" + "</div><div>".join(p)) for n, p in enumerate(PAGES)]
+    pages = [
+        (f"https://a.example/{n}", "<div>" + "</div><div>".join(p)) for n, p in enumerate(PAGES)
+    ]
     return extract(pages, method="dictionary", **options)
 
 
 def test_step_1_a_string_is_frequent_only_within_its_family():
     shop = ("Basket", "Offers", "Delivery", "Returns", "Help")
-    items = extract(sites.articles(range(3)) + sites.articles([9], navbar=shop), method="dictionary")
+    items = extract(
+        sites.articles(range(3)) + sites.articles([9], navbar=shop), method="dictionary"
+    )
     assert [sites.DISCLAIMER in item["text"] for item in items] == [False, False, False, True]
 
 
@@ -42,7 +46,12 @@ def test_step_3_a_string_counts_once_a_page():
 
 
 def test_step_4_a_count_above_the_threshold_is_boilerplate():
-    assert [is_boilerplate("Advert", counted(), t) for t in (1, 2, 0.5, 0.7)] == [True, False, True, False]
+    assert [is_boilerplate("Advert", counted(), t) for t in (1, 2, 0.5, 0.7)] == [
+        True,
+        False,
+        True,
+        False,
+    ]
 
 
 def test_step_5_the_body_runs_from_the_first_rare_string_to_the_last():
@@ -54,7 +63,10 @@ def test_step_5_the_body_runs_from_the_first_rare_string_to_the_last():
 def test_step_6_frequent_strings_between_are_output_as_a_list_or_joined():
     item = extracted(formats=["blocks"], separator=" / ")[0]
     assert item["blocks"] == ["The dam is full.", "Advert", "It rained."]
-    assert (item["text"], item["method"]) == ("The dam is full. / Advert / It rained.", "dictionary")
+    assert (item["text"], item["method"]) == (
+        "The dam is full. / Advert / It rained.",
+        "dictionary",
+    )
     assert extracted(threshold=2)[1]["text"] == "The road is shut.\nAdvert\nSports"
 
 

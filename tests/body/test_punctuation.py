@@ -25,7 +25,12 @@ def test_step_1_every_text_node_has_its_path_from_the_root():
 
 @pytest.mark.parametrize(
     ("text", "stops"),
-    [("一。二！三？", 3), ("It is 3.14 at example.org. Yes.", 2), ("एक। दो।", 2), ("หนึ่ง สอง สาม", 2)],
+    [
+        ("一。二！三？", 3),
+        ("It is 3.14 at example.org. Yes.", 2),
+        ("एक। दो।", 2),
+        ("หนึ่ง สอง สาม", 2),
+    ],
 )
 def test_full_stops_are_counted_in_any_script(text, stops):
     assert count_full_stops(text) == stops
@@ -36,7 +41,9 @@ def test_step_2_the_node_with_most_full_stops_gives_the_sample():
 
 
 def test_step_2_the_other_rich_nodes_overrule_it_if_they_agree():
-    assert sample_path([("。。。。。", ("footer",)), ("。。", ("p",)), ("。。。", ("p",))]) == ("p",)
+    assert sample_path([("。。。。。", ("footer",)), ("。。", ("p",)), ("。。。", ("p",))]) == (
+        "p",
+    )
 
 
 def test_step_3_the_threshold_just_admits_text_that_is_linked_and_styled():

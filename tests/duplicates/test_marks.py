@@ -36,7 +36,10 @@ ORIGINAL = page("https://a.example/1", "县里改造老旧管网", ARTICLE)
         ("县里改造老旧管网", [" ".join(paragraph) for paragraph in ARTICLE]),
         ("县里改造老旧管网", ["".join(ARTICLE)]),
         ("12个小区告别停水", ARTICLE),
-        ("民生速递", ["本报讯（记者 林小青）" + ARTICLE[0], *ARTICLE[1:], "来源：青岚日报 责任编辑：周远"]),
+        (
+            "民生速递",
+            ["本报讯（记者 林小青）" + ARTICLE[0], *ARTICLE[1:], "来源：青岚日报 责任编辑：周远"],
+        ),
         ("县里改造老旧管网", [*ARTICLE, "欢迎各界读者提供新闻线索，我们将及时回复。"]),
         ("县里改造老旧管网", ARTICLE[:-1]),
     ],
@@ -45,7 +48,11 @@ ORIGINAL = page("https://a.example/1", "县里改造老旧管网", ARTICLE)
 def test_a_copy_on_another_template_is_marked_and_its_text_is_untouched(title, paragraphs):
     copy = page("https://m.b.example/x", title, paragraphs, "div")
     first, second = extract([ORIGINAL, copy])
-    assert (first["duplicate_of"], first["similarity"], second["duplicate_of"]) == (None, None, ORIGINAL[0])
+    assert (first["duplicate_of"], first["similarity"], second["duplicate_of"]) == (
+        None,
+        None,
+        ORIGINAL[0],
+    )
     assert 0.4 <= second["similarity"] <= 1
     assert second["text"] == extract([ORIGINAL, copy], duplicates=False)[1]["text"]
 
@@ -53,7 +60,13 @@ def test_a_copy_on_another_template_is_marked_and_its_text_is_untouched(title, p
 @pytest.mark.parametrize("host", ["a.example", "b.example"])
 @pytest.mark.parametrize(
     "change",
-    [{"year": 2026}, {"number": 4}, {"name": "周远"}, {"name": "青岚县云岭乡高山茶叶专业合作社"}, {"amount": 4300}],
+    [
+        {"year": 2026},
+        {"number": 4},
+        {"name": "周远"},
+        {"name": "青岚县云岭乡高山茶叶专业合作社"},
+        {"amount": 4300},
+    ],
     ids=str,
 )
 def test_notices_on_one_form_letter_are_different_documents(host, change):
@@ -61,12 +74,21 @@ def test_notices_on_one_form_letter_are_different_documents(host, change):
         return page(url, "补助对象公示", [line.format(**blanks) for line in NOTICE])
 
     pages = [notice("https://a.example/1", BLANKS), notice(f"https://{host}/2", BLANKS | change)]
-    assert marks(*pages, notice("https://c.example/3", BLANKS | change)) == [None, None, pages[1][0]]
+    assert marks(*pages, notice("https://c.example/3", BLANKS | change)) == [
+        None,
+        None,
+        pages[1][0],
+    ]
 
 
-@pytest.mark.parametrize("titles", [("2025年招聘启事", "2026年招聘启事"), ("工作简报第三期", "工作简报第四期")])
+@pytest.mark.parametrize(
+    "titles", [("2025年招聘启事", "2026年招聘启事"), ("工作简报第三期", "工作简报第四期")]
+)
 def test_one_text_under_headlines_with_other_numbers_is_not_marked(titles):
-    assert marks(*(page(f"https://{n}.example/", t, ARTICLE) for n, t in enumerate(titles))) == [None, None]
+    assert marks(*(page(f"https://{n}.example/", t, ARTICLE) for n, t in enumerate(titles))) == [
+        None,
+        None,
+    ]
 
 
 def test_short_bodies_must_agree_in_text_and_headline():
@@ -80,7 +102,10 @@ def test_short_bodies_must_agree_in_text_and_headline():
 
 
 def test_every_copy_points_to_the_first_page():
-    copies = [page(f"https://{n}.example/", "县里改造老旧管网", ARTICLE + ["转载请注明。"] * n) for n in range(1, 4)]
+    copies = [
+        page(f"https://{n}.example/", "县里改造老旧管网", ARTICLE + ["转载请注明。"] * n)
+        for n in range(1, 4)
+    ]
     assert marks(ORIGINAL, *copies) == [None] + [ORIGINAL[0]] * 3
 
 
@@ -90,13 +115,20 @@ def test_a_url_seen_again_is_no_duplicate_of_itself():
 
 
 def test_empty_bodies_and_listings_are_duplicates_of_nothing():
-    pages = [(f"https://{host}.example/", html) for html in ("", sites.listing(range(20))) for host in "ab"]
+    pages = [
+        (f"https://{host}.example/", html)
+        for html in ("", sites.listing(range(20)))
+        for host in "ab"
+    ]
     assert marks(*pages) == [None] * 4
 
 
 def test_the_similarity_option_is_the_least_that_is_marked():
     copy = page("https://b.example/", "县里改造老旧管网", ARTICLE[:3])
-    assert [marks(ORIGINAL, copy, similarity=least)[1] for least in (0.4, 0.9)] == [ORIGINAL[0], None]
+    assert [marks(ORIGINAL, copy, similarity=least)[1] for least in (0.4, 0.9)] == [
+        ORIGINAL[0],
+        None,
+    ]
 
 
 def test_the_store_keeps_no_whole_text(tmp_path):

@@ -25,7 +25,10 @@ def test_step_4_words_are_segmented_in_every_script():
 
 def test_step_4_the_key_sentence_is_the_longest_that_holds_the_heaviest_keyword():
     everywhere = b"this site is kept by the town council and by its many helpers"
-    longer, shorter = b"the dam was raised and the dam was sealed", b"nobody had seen the dam so full"
+    longer, shorter = (
+        b"the dam was raised and the dam was sealed",
+        b"nobody had seen the dam so full",
+    )
     keywords = Keywords()
     for n in range(5):
         keywords.key_sentences([everywhere, b"the day %d was as it was and so on" % n])
@@ -33,7 +36,10 @@ def test_step_4_the_key_sentence_is_the_longest_that_holds_the_heaviest_keyword(
 
 
 def test_step_4_keywords_find_a_copy_among_many_that_share_its_longest_sentences():
-    index, shared = new_index(), [sites.paragraphs("shared", 5)[n].replace(".", "") for n in range(5)]
+    index, shared = (
+        new_index(),
+        [sites.paragraphs("shared", 5)[n].replace(".", "") for n in range(5)],
+    )
 
     def blocks(n):
         return [*shared, *(f"Plot p{n}x{k} went to buyer b{n}x{k} at the sale." for k in range(3))]
@@ -44,14 +50,21 @@ def test_step_4_keywords_find_a_copy_among_many_that_share_its_longest_sentences
 
 
 def test_step_5_a_paragraphs_feature_is_its_longest_sentences():
-    one, two = "The first of the long sentences is this one.", "Here is the second long sentence of it."
-    _, features = paragraph_tree(fold([f"{one} {two} Short.", f"Other. {two} {one}", f"{one} Short."]))
+    one, two = (
+        "The first of the long sentences is this one.",
+        "Here is the second long sentence of it.",
+    )
+    _, features = paragraph_tree(
+        fold([f"{one} {two} Short.", f"Other. {two} {one}", f"{one} Short."])
+    )
     assert features[0] == features[1] != features[2]
 
 
 def test_step_5_a_paragraphs_weight_is_its_share_of_the_body():
     tree = paragraph_tree(fold(["a" * 90, "b" * 10]))
-    assert [repeated_weight(tree, paragraph_tree(fold([text]))) for text in ("a" * 90, "b" * 10)] == [0.9, 0.1]
+    assert [
+        repeated_weight(tree, paragraph_tree(fold([text]))) for text in ("a" * 90, "b" * 10)
+    ] == [0.9, 0.1]
 
 
 def marks(original, copy):
@@ -74,25 +87,35 @@ def test_step_5_weights_decide_and_not_the_number_of_paragraphs():
 
 
 def test_long_sentences_have_at_least_k_bytes():
-    assert long_sentences(fold(["短句。这一句正好有十个字符。"])) == ["这一句正好有十个字符".encode()]
+    assert long_sentences(fold(["短句。这一句正好有十个字符。"])) == [
+        "这一句正好有十个字符".encode()
+    ]
 
 
 def test_step_6_similarity_is_the_share_of_shingles_in_common():
-    one, other = (shingles.distinct_shingles(text.encode()) for text in ("一二三四五六", "二三四五六七"))
+    one, other = (
+        shingles.distinct_shingles(text.encode()) for text in ("一二三四五六", "二三四五六七")
+    )
     assert (len(one), shingles.similarity(one, other)) == (3, 2 / 4)
 
 
 def test_step_6_a_sketch_estimates_the_similarity_of_long_bodies():
     texts = sites.paragraphs(1, 60)
-    one, other = (shingles.distinct_shingles(letters_of(fold(part))) for part in (texts[:45], texts[15:]))
+    one, other = (
+        shingles.distinct_shingles(letters_of(fold(part))) for part in (texts[:45], texts[15:])
+    )
     exact = len(np.intersect1d(one, other)) / len(np.union1d(one, other))
     assert abs(shingles.similarity(*map(shingles.sketch_of, (one, other))) - exact) < 0.1
 
 
 @given(st.integers(1, 10**7), st.integers(0, 10**7), st.integers(0, 10**7), st.floats(0, 1))
-def test_step_6_length_classes_never_exclude_a_pair_that_reaches_the_threshold(both, ours, theirs, slack):
+def test_step_6_length_classes_never_exclude_a_pair_that_reaches_the_threshold(
+    both, ours, theirs, slack
+):
     for threshold in (reached := both / (both + ours + theirs), max(reached * slack, 1e-9)):
-        assert shingles.length_class(both + theirs) in shingles.possible_classes(both + ours, threshold)
+        assert shingles.length_class(both + theirs) in shingles.possible_classes(
+            both + ours, threshold
+        )
 
 
 def test_step_7_only_bodies_with_a_key_sentence_and_a_possible_length_are_compared():

@@ -17,7 +17,11 @@ def test_host_and_navbar_make_the_family():
 
 
 def test_nearly_equal_navbars_join():
-    navbars = [sites.NAVBAR, ("Hello, Ann", "Inbox (3)", *sites.NAVBAR), ("Home", "» News", "Local", *sites.NAVBAR[2:])]
+    navbars = [
+        sites.NAVBAR,
+        ("Hello, Ann", "Inbox (3)", *sites.NAVBAR),
+        ("Home", "» News", "Local", *sites.NAVBAR[2:]),
+    ]
     assert len(set(families(page for n in navbars for page in sites.articles([1], navbar=n)))) == 1
 
 
@@ -42,7 +46,9 @@ def test_a_family_is_released_at_n_pages_and_later_pages_pass_at_once():
 
 def test_copies_do_not_count_towards_n_but_do_not_wait_for_ever():
     with Extractor(family_size=3) as extractor:
-        released = [len(extractor.feed(f"https://town.example/{n}", sites.article(1))) for n in range(9)]
+        released = [
+            len(extractor.feed(f"https://town.example/{n}", sites.article(1))) for n in range(9)
+        ]
     assert released == [0] * 8 + [9]
 
 
@@ -56,7 +62,10 @@ def test_a_family_released_early_goes_on_learning():
 def test_more_hosts_than_stay_in_memory_keep_their_lessons():
     with Extractor(family_size=2, duplicates=False) as extractor:
         counts = [
-            sum(len(extractor.feed(*sites.articles([n], f"h{host}.example")[0])) for host in range(300))
+            sum(
+                len(extractor.feed(*sites.articles([n], f"h{host}.example")[0]))
+                for host in range(300)
+            )
             for n in range(3)
         ]
     assert counts == [0, 600, 300]

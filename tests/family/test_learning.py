@@ -16,7 +16,9 @@ def bodies(numbers):
 
 def with_content(content):
     """A page maker whose container holds `content(number, paragraphs as HTML)`."""
-    return lambda n: sites.article(n, content(n, "".join(f"<p>{p}</p>" for p in sites.paragraphs(n))))
+    return lambda n: sites.article(
+        n, content(n, "".join(f"<p>{p}</p>" for p in sites.paragraphs(n)))
+    )
 
 
 def test_a_family_gives_each_page_its_body_and_metadata():
@@ -28,7 +30,9 @@ def test_a_family_gives_each_page_its_body_and_metadata():
 
 def test_slots_inside_the_container_are_dropped():
     def content(n, text):
-        related = "".join(f'<li><a href="/{k}">{sites.headline(n * 9 + k + 99)}</a>' for k in range(3))
+        related = "".join(
+            f'<li><a href="/{k}">{sites.headline(n * 9 + k + 99)}</a>' for k in range(3)
+        )
         share = '<div class="share">Share this on <a href="/s">any network</a></div>'
         return text.replace("</p>", f"</p>{share}", 1) + f'<ul class="related">{related}</ul>'
 
@@ -36,13 +40,17 @@ def test_slots_inside_the_container_are_dropped():
 
 
 def test_boilerplate_among_the_paragraphs_is_trimmed_from_the_edges():
-    page = with_content(lambda n, text: f"<p>Welcome back, reader.</p>{text}<p>Please tell a friend.</p>")
+    page = with_content(
+        lambda n, text: f"<p>Welcome back, reader.</p>{text}<p>Please tell a friend.</p>"
+    )
     assert texts(sites.articles(range(13), page=page)) == bodies(range(13))
 
 
 def test_a_signature_on_some_pages_and_a_heading_on_all_are_body():
     def content(n, text):
-        return text.replace("</p>", '</p><h3 id="notes">Notes</h3>', 1) + "<p>The Council</p>" * (n % 3 == 0)
+        return text.replace("</p>", '</p><h3 id="notes">Notes</h3>', 1) + "<p>The Council</p>" * (
+            n % 3 == 0
+        )
 
     for n, text in enumerate(texts(sites.articles(range(13), page=with_content(content)))):
         assert "\nNotes\n" in text
@@ -74,9 +82,12 @@ def test_a_learned_page_with_nothing_in_its_container_is_empty():
 def test_comments_are_left_out():
     def page(n):
         comments = "".join(
-            f'<li class="comment"><b>Reader {k}</b><p>{sites.paragraphs(n * 9 + k + 99, 1)[0]}</p>' for k in range(4)
+            f'<li class="comment"><b>Reader {k}</b><p>{sites.paragraphs(n * 9 + k + 99, 1)[0]}</p>'
+            for k in range(4)
         )
-        return sites.article(n, after=f'<div id="comments"><h3>Comments</h3><ol>{comments}</ol></div>')
+        return sites.article(
+            n, after=f'<div id="comments"><h3>Comments</h3><ol>{comments}</ol></div>'
+        )
 
     assert texts(sites.articles(range(12), page=page)) == bodies(range(12))
 
@@ -98,7 +109,13 @@ def test_notices_on_one_form_letter_keep_their_fixed_text():
     form = sites.paragraphs("form", 6)
 
     def lines(n):
-        return [form[0], f"The plot is number {n * 37}.", *form[1:4], f"Bids close on day {n}.", *form[4:]]
+        return [
+            form[0],
+            f"The plot is number {n * 37}.",
+            *form[1:4],
+            f"Bids close on day {n}.",
+            *form[4:],
+        ]
 
     page = with_content(lambda n, _: "".join(f"<p>{line}</p>" for line in lines(n)))
     assert texts(sites.articles(range(14), page=page)) == ["\n".join(lines(n)) for n in range(14)]
@@ -106,13 +123,17 @@ def test_notices_on_one_form_letter_keep_their_fixed_text():
 
 @pytest.mark.parametrize("method", ["auto", "dictionary"])
 def test_copies_of_one_article_count_once(method):
-    copies = [(f"https://town.example/copy/{n}", sites.article(0, after=f"Views: {n}")) for n in range(7)]
+    copies = [
+        (f"https://town.example/copy/{n}", sites.article(0, after=f"Views: {n}")) for n in range(7)
+    ]
     for text in texts(copies + sites.articles(range(1, 4)), method=method)[:7]:
         assert sites.body(0) in text
 
 
 def test_a_family_of_an_article_and_its_reprint_loses_neither():
-    reprint = sites.articles([1], title="Reprinted with a note", after="<p>Thanks to the author.</p>")
+    reprint = sites.articles(
+        [1], title="Reprinted with a note", after="<p>Thanks to the author.</p>"
+    )
     for text in texts(sites.articles([1]) + reprint):
         assert sites.body(1) in text
 
@@ -137,10 +158,15 @@ def test_a_page_that_fits_no_template_is_extracted_alone():
 
 
 def test_listings_that_come_first_teach_no_article():
-    listings = [(f"https://town.example/news/{n}/", sites.listing(range(n * 8, n * 8 + 8))) for n in range(12)]
+    listings = [
+        (f"https://town.example/news/{n}/", sites.listing(range(n * 8, n * 8 + 8)))
+        for n in range(12)
+    ]
     items = extract(listings + sites.articles(range(12)))
     assert [item["kind"] for item in items] == ["listing"] * 12 + ["article"] * 12
-    assert [(i["method"], i["text"]) for i in items[12:]] == [("template", b) for b in bodies(range(12))]
+    assert [(i["method"], i["text"]) for i in items[12:]] == [
+        ("template", b) for b in bodies(range(12))
+    ]
     assert all(sites.headline(n) in items[1]["text"] for n in range(8, 16))
     assert sites.DISCLAIMER not in items[1]["text"]
 
@@ -152,7 +178,10 @@ def test_a_listing_in_the_articles_container_is_a_listing():
 
 
 def test_short_posts_under_pretty_urls_are_articles():
-    pages = [(f"https://town.example/post-{'x' * n}/", sites.article(n, f"<p>{sites.paragraphs(n)[0]}")) for n in range(12)]
+    pages = [
+        (f"https://town.example/post-{'x' * n}/", sites.article(n, f"<p>{sites.paragraphs(n)[0]}"))
+        for n in range(12)
+    ]
     assert {item["kind"] for item in extract(pages)} == {"article"}
 
 

@@ -11,7 +11,10 @@ def blocks(html):
 @pytest.mark.parametrize(
     ("html", "expected"),
     [
-        ("<p>One <b>bold</b> and <a href=x>linked</a> sentence.", ["One bold and linked sentence."]),
+        (
+            "<p>One <b>bold</b> and <a href=x>linked</a> sentence.",
+            ["One bold and linked sentence."],
+        ),
         ("<p>总投资<b>860</b>万元，<span>其余</span><o:p></o:p>部分", ["总投资860万元，其余部分"]),
         ("<p>第一行\r\n    第二行 <b>粗\n体</b>\n字", ["第一行第二行 粗体字"]),
         ("<p>one\nline, 한국어\n문장", ["one line, 한국어 문장"]),

@@ -62,7 +62,10 @@ def test_todays_date_in_the_header_is_not_the_publication_date():
 
 def test_the_date_line_beats_a_rebuild_time_in_the_head():
     head = '<meta name="PubDate" content="2026-09-26 02:47">'
-    assert chinese_site("<span>来源：本站</span><span>发布时间：2026-03-{n}</span>", head)["published"] == "2026-03-12"
+    assert (
+        chinese_site("<span>来源：本站</span><span>发布时间：2026-03-{n}</span>", head)["published"]
+        == "2026-03-12"
+    )
     assert chinese_site(head=head)["published"] == "2026-09-26T02:47:00"
 
 
@@ -90,7 +93,13 @@ def test_linked_data_gives_the_date_and_the_author():
         ({"info": "By Ann Example | Source: Town Crier"}, "Ann Example", "Town Crier"),
         ({"info": "Автор статьи: Anton Просмотров: {n}"}, "Anton", None),
         ({"info": "<span class=author>げんた</span> 2026年3月{n}日"}, "げんた", None),
-        ({"head": '<meta name="author" content="林小青"><meta name="ContentSource" content="县教育局">'}, "林小青", "县教育局"),
+        (
+            {
+                "head": '<meta name="author" content="林小青"><meta name="ContentSource" content="县教育局">'
+            },
+            "林小青",
+            "县教育局",
+        ),
         ({"head": '<meta name="author" content="品牌策划:某公司">'}, None, None),
         ({"head": '<meta name="author" content="gov.example.cn">'}, None, None),
     ],
@@ -101,9 +110,13 @@ def test_each_form_of_credit_is_read(parts, author, source):
     assert (item["author"], item["source"]) == (author, source)
 
 
-@pytest.mark.parametrize("title", ["{headline}_青岚县人民政府", "青岚县人民政府 - {headline}", "青岚县人民政府"])
+@pytest.mark.parametrize(
+    "title", ["{headline}_青岚县人民政府", "青岚县人民政府 - {headline}", "青岚县人民政府"]
+)
 def test_the_title_is_the_headline_without_the_sites_name(title):
-    assert chinese_site("2026-03-{n}", title=title)["title"] == sites.chinese_paragraphs(-12)[0][:11]
+    assert (
+        chinese_site("2026-03-{n}", title=title)["title"] == sites.chinese_paragraphs(-12)[0][:11]
+    )
 
 
 def test_without_a_headline_the_title_loses_the_part_that_repeats():
@@ -121,13 +134,23 @@ def test_without_a_headline_the_title_loses_the_part_that_repeats():
     ("parts", "url", "label"),
     [
         ({"tail": '<p><a href="f/{n}.PDF">申请表</a></p>'}, "info/f/12.PDF", "申请表"),
-        ({"beside": '<div class=fj>附件：<a href="/f/{n}.xls?v=2">名单</a></div>'}, "f/12.xls?v=2", "名单"),
-        ({"beside": '<ul><li>附件【<a href="/download.jsp?id={n}">表.doc</a>】</ul>'}, "download.jsp?id=12", "表.doc"),
+        (
+            {"beside": '<div class=fj>附件：<a href="/f/{n}.xls?v=2">名单</a></div>'},
+            "f/12.xls?v=2",
+            "名单",
+        ),
+        (
+            {"beside": '<ul><li>附件【<a href="/download.jsp?id={n}">表.doc</a>】</ul>'},
+            "download.jsp?id=12",
+            "表.doc",
+        ),
     ],
 )
 def test_attachments_in_and_beside_the_body_are_found_but_not_the_sites_own(parts, url, label):
     parts["beside"] = parts.get("beside", "") + '<div class=side><a href="/plan.doc">规划</a></div>'
-    assert chinese_site(**parts)["attachments"] == [{"url": f"https://gov.example/{url}", "label": label}]
+    assert chinese_site(**parts)["attachments"] == [
+        {"url": f"https://gov.example/{url}", "label": label}
+    ]
 
 
 def test_pictures_are_the_bodys_images_without_icons():
@@ -157,5 +180,7 @@ def test_pictures_are_the_bodys_images_without_icons():
     ],
 )  # fmt: skip
 def test_the_text_tells_the_language_where_the_template_says_english(language, text):
-    (item,) = extract([("https://a.example/1", f'<html lang="en"><article><p>{text}</p></article>')])
+    (item,) = extract(
+        [("https://a.example/1", f'<html lang="en"><article><p>{text}</p></article>')]
+    )
     assert (item["language"], item["text"]) == (language, text)

@@ -49,7 +49,11 @@ def test_a_str_is_not_decoded_again_by_its_stale_charset():
         (random.Random(0).randbytes(4000), "refused", "binary"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(40), "refused", "binary"),
         (b"%PDF-1.7\n1 0 obj", "refused", "binary"),
-        (HtmlResponse(URL, body=sites.article(1)[:700].encode(), flags=["dataloss"]), "refused", "truncated"),
+        (
+            HtmlResponse(URL, body=sites.article(1)[:700].encode(), flags=["dataloss"]),
+            "refused",
+            "truncated",
+        ),
         ("<p>" + "字" * 3000, "refused", "size limit of 8000"),
     ],
     ids=range(10),

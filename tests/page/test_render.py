@@ -58,14 +58,29 @@ def test_the_html_is_sanitised():
     assert item["html"] == '<p>One two<img src="https://town.example/a/x.png"></p><p>three</p>'
 
 
-@given(st.lists(st.sampled_from([*"ab1 *_`#>-+=|[]()!\\<&;~.:/", "<b>", "&lt;", "1. ", "```"]), min_size=1))
+@given(
+    st.lists(
+        st.sampled_from([*"ab1 *_`#>-+=|[]()!\\<&;~.:/", "<b>", "&lt;", "1. ", "```"]), min_size=1
+    )
+)
 def test_a_pages_text_never_becomes_markup(parts):
     text = "x" * (not "".join(parts).strip()) + " ".join("".join(parts).split())
     escaped = html.escape(text)
-    item = rendered(f"<p>{escaped}</p><h2>{escaped}</h2><table><tr><th>{escaped}<th>b<tr><td>c<td>d</table>")
+    item = rendered(
+        f"<p>{escaped}</p><h2>{escaped}</h2><table><tr><th>{escaped}<th>b<tr><td>c<td>d</table>"
+    )
     for markup in (item["html"], MARKDOWN.render(item["markdown"])):
         body = turbohtml.parse(markup).find("body")
-        assert {e.tag for e in body.iter_elements()} <= {"p", "h2", "table", "thead", "tbody", "tr", "th", "td"}
+        assert {e.tag for e in body.iter_elements()} <= {
+            "p",
+            "h2",
+            "table",
+            "thead",
+            "tbody",
+            "tr",
+            "th",
+            "td",
+        }
         assert [element.text for element in body.select("p,h2,th")] == [text, text, text, "b"]
 
 

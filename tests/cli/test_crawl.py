@@ -1,0 +1,84 @@
+import signal
+import subprocess
+
+import pytest
+
+from tests import sites
+from tests.cli.running import FAMEX, famex, items_of
+from tests.servers import Reply, free_port, wait_for
+
+FAST = ["-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0"]
+
+
+def test_a_crawl_stays_on_its_site_and_obeys_robots_txt(serve, tmp_path):
+    site, elsewhere = (
+        serve(sites.served(12)),
+        serve({"/x": sites.article(98), "/y": sites.article(99)}),
+    )
+    site.pages["/"] += f'<a href="{elsewhere.url}/x">Out</a> <a href="/away">Away</a>'
+    site.pages["/away"] = Reply("", 302, {"Location": f"{elsewhere.url}/y"})
+    site.pages["/robots.txt"] = Reply(
+        "User-agent: *\nDisallow: /a/3", headers={"Content-Type": "text/plain"}
+    )
+    result = famex("crawl", site.url + "/", *FAST, cwd=tmp_path)
+    items = items_of(result.stdout)
+    assert sorted(i["text"] for i in items if i["kind"] == "article") == sorted(
+        sites.body(n) for n in range(12) if n != 3
+    )
+    assert (result.returncode, len(items), "/x" in elsewhere.asked) == (0, 12, False)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_limit_is_exact_and_the_default_pace_is_polite(serve):
+    site = serve(sites.served(50))
+    assert len(items_of(famex("crawl", site.url + "/", "--limit", 7, *FAST).stdout)) == 7
+    log = famex("crawl", site.url + "/", "--limit", 1, "-s", "LOG_LEVEL=INFO").stderr.decode()
+    assert "'AUTOTHROTTLE_ENABLED': True" in log
+
+
+def test_ctrl_c_keeps_everything_and_jobdir_resumes(serve, tmp_path):
+    site, output = serve(sites.served(60), delay=0.05), tmp_path / "bodies.jsonl"
+    arguments = [
+        "crawl",
+        site.url + "/",
+        "-o",
+        output,
+        "--family-size",
+        "99",
+        "-s",
+        f"JOBDIR={tmp_path}/job",
+        *FAST,
+    ]
+    process = subprocess.Popen([*FAMEX, *arguments])
+    wait_for(lambda: len(site.asked) > 8)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 130
+    served = sorted(site.urls(path for path in site.asked if path in site.pages))
+    assert sorted(item["url"] for item in items_of(output.read_bytes())) == served
+    assert famex(*arguments).returncode == 0
+    assert sorted(item["url"] for item in items_of(output.read_bytes())) == sorted(site.urls())
+
+
+def test_a_start_url_that_fails_is_named(serve):
+    site, closed = serve({}), f"http://127.0.0.1:{free_port()}/"
+    result = famex("crawl", site.url + "/gone", closed, *FAST, "-s", "RETRY_ENABLED=0")
+    assert result.returncode == 1
+    assert f"{site.url}/gone: HTTP status 404" in result.stderr.decode()
+    assert f"famex: {closed}" in result.stderr.decode()
+    assert b"Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["-s", "FAMEX_MAX_WAIT=x"], "FAMEX_MAX_WAIT is 'x'"),
+        (["-s", "X"], "NAME=VALUE"),
+        (["--store", "out.jsonl"], "no famex store"),
+    ],
+)
+def test_a_wrong_setting_is_a_clear_error_that_spares_the_output(serve, tmp_path, flags, message):
+    (tmp_path / "out.jsonl").write_text("yesterday")
+    result = famex("crawl", serve({}).url, "-o", "out.jsonl", *flags, cwd=tmp_path)
+    assert (result.returncode != 0, message in result.stderr.decode()) == (True, True)
+    assert b"Traceback" not in result.stderr
+    assert (tmp_path / "out.jsonl").read_text() == "yesterday"

@@ -1,0 +1,123 @@
+"""Stored data outlives releases, and what isn't ours is left alone."""
+
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import redis
+
+from famex_scrapy import Extractor, StoreError, extract
+from famex_scrapy.engine import Engine
+from famex_scrapy.options import Options
+from sample_project.sites import blog, county
+from tests import sites
+from tests.servers import free_port
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+def restore(name, folder):
+    (folder / name).write_bytes(lzma.decompress((FORMAT_1 / f"{name}.xz").read_bytes()))
+    return folder / name
+
+
+def test_a_store_of_format_1_opens_whole(tmp_path):
+    """It holds both sample sites, crawled as county.example and blog.example. Never remake it."""
+    store = restore("store.sqlite", tmp_path)
+    with Extractor(store=store) as extractor:
+        (notice,) = extractor.feed("https://county.example/new.html", county.article_page(3))
+        (post,) = extractor.feed("https://blog.example/new/", blog.post_page(3))
+    assert (notice["method"], notice["duplicate_of"]) == (
+        "template",
+        "https://county.example/info/1004.html",
+    )
+    assert (post["method"], post["duplicate_of"]) == (
+        "template",
+        "https://blog.example/posts/slugs/",
+    )
+    assert (post["text"], post["published"]) == ("\n".join(blog.POSTS[3].paragraphs), "2026-04-30")
+    with Extractor(store=store, method="dictionary") as extractor:
+        (item,) = extractor.feed(
+            "https://blog.example/new/", blog.post_page(3).replace("slug", "snail")
+        )
+    assert "exists to be crawled" not in item["text"]
+
+
+def test_a_spool_of_format_1_gives_up_its_pages(tmp_path):
+    """A killed crawl left the blog's first two posts in it. Never remake it."""
+    restore("spool.sqlite", tmp_path)
+    with closing(Engine(Options(family_size=2), tmp_path)) as engine:
+        items = [
+            engine.finish(ticket) for row in engine.recover() for ticket in engine.readmit(row)
+        ]
+    assert [item["title"] for item in items] == [post.title for post in blog.POSTS[:2]]
+
+
+def newer(path):
+    extract([], store=path)
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 99")
+
+
+def foreign(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE customers (name)")
+
+
+def damaged(path):
+    extract(sites.articles(range(30)), store=path)
+    data = path.read_bytes()
+    path.write_bytes(data[:8192] + b"\xff" * 8192 + data[16384:])
+
+
+def cut_short(path):
+    extract(sites.articles(range(30)), store=path)
+    path.write_bytes(path.read_bytes()[:10_000])
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (newer, "format 99.*Upgrade"),
+        (foreign, "another program's database"),
+        (damaged, "is damaged"),
+        (cut_short, "is damaged"),
+        (lambda path: path.write_text("name,price\n" * 99), "is no famex store"),
+        (lambda path: path.write_text("x"), "is no famex store"),
+    ],
+)
+def test_a_file_that_we_cannot_use_gets_a_clear_error_and_is_untouched(tmp_path, spoil, message):
+    spoil(path := tmp_path / "store")
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match=message):
+        extract(sites.articles([1]), store=path)
+    assert path.read_bytes() == before
+
+
+def test_a_folder_is_no_store(tmp_path):
+    with pytest.raises(StoreError, match="Can't open"):
+        extract([], store=tmp_path)
+
+
+def test_a_newer_redis_store_is_untouched(redis_server):
+    with redis.Redis.from_url(redis_server.url) as client:
+        client.set("famex:format", 99)
+        with pytest.raises(StoreError, match="Upgrade"):
+            extract(sites.articles([1]), store=redis_server.url)
+        assert client.keys() == [b"famex:format"]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "redis://:se/cret@127.0.0.1:{}",
+        "redis://me:secret@127.0.0.1:{}/0",
+        "redis://127.0.0.1:{}?password=secret",
+    ],
+)
+def test_no_error_shows_a_redis_password(url):
+    with pytest.raises(StoreError, match=r"127\.0\.0\.1") as caught:
+        extract([], store=url.format(free_port()))
+    assert "cret" not in str(caught.value)
