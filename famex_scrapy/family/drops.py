@@ -7,6 +7,8 @@ from famex_scrapy.family.selectors import relative_forms
 from famex_scrapy.family.template import SHORT_SIZE
 from famex_scrapy.page.blocks import BLOCK_TAGS
 
+# These bound the work on a page of endless variety.
+_MOST_CONTAINERS = 30
 _MOST_DROPS = 60
 # A nameless slot belongs to the template if this share of the pages has it.
 _USUAL = 0.5
@@ -21,7 +23,7 @@ def drop_selectors(appraisal: Appraisal, containers: set[int], pages: list[int])
     drops = np.flatnonzero(appraisal.is_drop & (share_of_pages > 0))
     drops = drops[np.argsort(-appraisal.rest[drops].sum(axis=1), kind="stable")]
     selectors: dict[str, bool] = {}
-    for container in sorted(containers):
+    for container in sorted(containers)[:_MOST_CONTAINERS]:
         elements = [
             (appraisal.slot_of[page], survey.samples[page].outline.elements[row])
             for page in pages

@@ -9,9 +9,9 @@ from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace
 from famex_scrapy.page import tables
 from famex_scrapy.page.blocks import BLOCK_TAGS, CODE_TAGS, code_text
 from famex_scrapy.page.links import image_source
-from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.page.text import join_unspaced, without_controls
 from famex_scrapy.page.tree import Element, Text
+from famex_scrapy.page.urls import absolute_url
 
 _KEPT_BLOCKS = frozenset(
     "blockquote br caption dd dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre table tbody td tfoot "
@@ -21,6 +21,7 @@ _KEPT_INLINE = frozenset(["a", "b", "code", "del", "em", "i", "img", "s", "stron
 _OTHER_BLOCKS = frozenset(BLOCK_TAGS) - _KEPT_BLOCKS - CODE_TAGS
 _UNKNOWN = f"math *,:not({','.join([*BLOCK_TAGS, *sorted(_KEPT_INLINE)])})"
 _NOT_IN_PARAGRAPHS = frozenset(BLOCK_TAGS) - {"br"}
+_HEADING = ":is(h1,h2,h3,h4,h5,h6)"
 _TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"})
 _SANITIZER = Sanitizer(
     Policy(
@@ -66,6 +67,8 @@ def render(
     for table in root.select("table"):
         if tables.is_layout(table):
             tables.unwrap(table)
+    for nested in root.select(f"{_HEADING} {_HEADING}"):  # the sanitiser would write it as text
+        nested.tag = "div"
     _flatten_wrappers(root)
     # Parsing it again settles what irregular nesting is left, as a reader's browser would.
     clean = collapse_whitespace_node(parse_fragment(_SANITIZER.sanitize(root.inner_html)))

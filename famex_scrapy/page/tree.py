@@ -28,6 +28,8 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 # when it is this long, and this share of the page.
 _REVEALED_LENGTH = 200
 _REVEALED_SHARE = 0.6
+# Every string of a page is sought in its title and description, so their length is bounded.
+_LONGEST_VALUE = 1000
 
 
 @dataclass(slots=True)
@@ -85,10 +87,10 @@ def parse(url: str, html: str) -> Tree:
     for element in root.iter_elements(("meta", "title", "base")):
         if content := element.attr("content"):
             if name := element.attr("name") or element.attr("property") or element.attr("itemprop"):
-                meta.setdefault(name.lower(), content)
+                meta.setdefault(name.lower(), content[:_LONGEST_VALUE])
         elif element.tag == "title":
             if not title and element.namespace is turbohtml.Namespace.HTML:
-                title = tidy(element.text)
+                title = tidy(element.text)[:_LONGEST_VALUE]
         elif element.tag == "base" and base_url == url:
             base_url = absolute_url(url, element.attr("href") or "") or url
     body = root.find("body") or Element("body")  # a frameset has none

@@ -78,7 +78,9 @@ def test_at_a_signal(tmp_path, endless, signals):
     for number in signals:
         after_pages(crawl, 6).send_signal(number)
         wait_for(lambda: "Received SIG" in crawl.log)
-    crawl.wait().assert_each_page_once()
+    if "forcing unclean shutdown" in crawl.wait().log:
+        pytest.skip("before Scrapy 2.20, a second SIGINT kills the crawl")
+    crawl.assert_each_page_once()
     assert len(crawl.seen) < 900
 
 

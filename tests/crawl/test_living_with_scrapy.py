@@ -143,8 +143,10 @@ async def test_downloads_that_a_closing_crawl_cannot_make_are_counted_and_logged
 ):
     urls = media_site.urls()[::3]
     items, stats = await crawl(urls, StaysOpen, CLOSESPIDER_TIMEOUT=0.7, **media_settings)
-    assert (len(items), stats["famex/downloads_missed"]) == (4, 8)
-    assert "8 files were not downloaded" in caplog.text
+    # Before Scrapy 2.20, a closed downloader still made some.
+    missed = 8 - sum(len(item["files"]) + len(item["images"]) for item in items)
+    assert (len(items), stats.get("famex/downloads_missed", 0)) == (4, missed)
+    assert (f"{missed} files were not downloaded" in caplog.text) == bool(missed)
 
 
 class StaysOpen(Follower):
