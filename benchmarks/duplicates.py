@@ -147,9 +147,7 @@ def time_and_savings(texts: list[Text]) -> None:
         pairs += originals
         originals += not unclassed.original_of(text)
     print(f"comparisons for {len(texts)} bodies: {pairs} with every original,", end=" ")
-    print(
-        f"{unclassed.comparisons} with feature codes, {index.comparisons} with length classes too"
-    )
+    print(f"{unclassed.comparisons} with feature codes, {index.comparisons} with classes too")
 
 
 def growth(most: int) -> None:

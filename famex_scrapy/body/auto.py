@@ -18,7 +18,7 @@ from famex_scrapy.options import Options
 # The probabilities from which a page is a listing: if nothing else is known, and if its family
 # has articles whose layout it doesn't share.
 _LISTING = 0.5
-_LISTING_IF_UNFIT = 0.25
+_LISTING_IF_UNFIT = 0.12
 # Below this probability more pages to compare with won't change the verdict.
 _SURELY_ARTICLE = 0.01
 # Below this probability a lone listing's text is chosen as an article's would be.
@@ -82,7 +82,8 @@ class AutoMethod:
         for template in _teach(articles, dictionary):
             family.adopt(template)
 
-        trusted = [template for template in family.templates if template.support >= self._quorum]
+        least = min(self._quorum, _LONE)
+        trusted = [template for template in family.templates if template.support >= least]
         for visit in visits:
             # What would pass as an article tomorrow is one today, and the same for a listing.
             if visit.template or _fit(visit, family, trusted, strict=True):

@@ -114,7 +114,7 @@ class Job:
         finally:
             self._in_pipelines -= 1
             ticket.undelivered -= 1
-            if not ticket.undelivered:
+            if not ticket.undelivered and ticket.row is not None:
                 self._delivered.append(ticket)
 
     async def before_pipelines_close(self) -> None:
@@ -217,14 +217,14 @@ class Job:
             self._ready += items
             self._tickets |= dict.fromkeys(map(id, items), ticket)
             ticket.undelivered = len(items)
-            if not items:
+            if not items and ticket.row is not None:
                 self._delivered.append(ticket)
 
     async def _forget_delivered(self) -> None:
         """Rows leave the spool a moment after their items' signals, never before."""
         delivered, self._delivered = self._delivered, []
-        if spooled := [ticket for ticket in delivered if ticket.row is not None]:
-            await self._calls.run(self._engine.delivered, *spooled)
+        if delivered:
+            await self._calls.run(self._engine.delivered, *delivered)
 
     def _must_not_hold(self) -> bool:
         held = self._engine.holding.count

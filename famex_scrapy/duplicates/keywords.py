@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from math import log
+from typing import cast
 
 # A body's feature code has this many sentences, so that a copy may lose or edit most of them.
 KEY_SENTENCES = 5
 # Segmenting is the dearest step. Key sentences are long ones, so it reads only the longest,
 # up to this many bytes.
-_SEGMENTED_SIZE = 840
-_SENTENCE_SIZE = 120
+_SEGMENTED_SIZE = 720
+_SENTENCE_SIZE = 90
 # Past this many words the frequencies restart from the commoner half, which bounds their memory.
 _VOCABULARY = 100_000
 
@@ -21,14 +23,19 @@ _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(rf"[{_UNSPACED}\u4e00-\u9fff]{{1,2}}|[^\s,{_UNSPACED}\u4e00-\u9fff]+")
 
 
+@cache
+def _segmenter() -> Callable[[str, bool], list[str]]:
+    from rjieba import cut  # its dictionary takes a moment, and 30 MB
+
+    return cast("Callable[[str, bool], list[str]]", cut)
+
+
 def words_of(sentence: str) -> list[str]:
     if not sentence.isascii():
         if _HAS_UNSPACED.search(sentence):
             return _WORD.findall(sentence)
         if _HAN.search(sentence):
-            import rjieba  # its dictionary takes a moment to load
-
-            return [word for word in rjieba.cut(sentence, False) if len(word) > 1]
+            return [word for word in _segmenter()(sentence, False) if len(word) > 1]
     return sentence.replace(",", " ").split()
 
 
@@ -41,6 +48,8 @@ class Keywords:
 
     def key_sentences(self, longest_first: Sequence[bytes]) -> list[bytes]:
         """Return the longest sentence that holds each keyword, heaviest keyword first."""
+        if len(longest_first) <= KEY_SENTENCES:
+            return list(longest_first)  # whichever the keywords are
         words: list[str] = []
         holders: list[bytes] = []
         room = _SEGMENTED_SIZE

@@ -24,7 +24,7 @@ _CONFIRMED = 3
 _MOST_TEMPLATES = 12
 # How much stays in memory; the rest waits in the store.
 _HOSTS_IN_MEMORY = 256
-_DICTIONARIES_IN_MEMORY = 16
+_STRINGS_IN_MEMORY = 100_000
 
 
 @dataclass(slots=True)
@@ -108,9 +108,10 @@ class Families:
         if family.key in self._dictionaries:
             self._dictionaries.move_to_end(family.key)
         else:
-            if len(self._dictionaries) >= _DICTIONARIES_IN_MEMORY:
+            strings = sum(len(known.counts) for known in self._dictionaries.values())
+            while strings > _STRINGS_IN_MEMORY or len(self._dictionaries) >= _HOSTS_IN_MEMORY:
                 self._save_dictionary(next(iter(self._dictionaries)))
-                self._dictionaries.popitem(last=False)
+                strings -= len(self._dictionaries.popitem(last=False)[1].counts)
             name = f"dictionary:{self._method}:{family.key}"
             self._dictionaries[family.key] = self._load(name, Dictionary.from_json) or Dictionary()
         return self._dictionaries[family.key]
@@ -167,8 +168,8 @@ class Families:
         self._store.save(f"host:{host}", json.dumps(data))
 
     def _save_dictionary(self, key: str) -> None:
-        data = self._dictionaries[key].to_json()
-        self._store.save(f"dictionary:{self._method}:{key}", json.dumps(data))
+        if (dictionary := self._dictionaries[key]).pages:
+            self._store.save(f"dictionary:{self._method}:{key}", json.dumps(dictionary.to_json()))
 
 
 def _with_navbar(families: list[Family], navbar: Navbar) -> Family | None:

@@ -7,6 +7,7 @@ import numpy as np
 from famex_scrapy.family.forest import Integers, forest
 from famex_scrapy.family.layout import LONGEST_LINE, Layout
 from famex_scrapy.family.survey import Features
+from famex_scrapy.page.blocks import BLOCK_TAGS
 from famex_scrapy.page.titles import title_parts
 
 # Below this probability no slot is the headline's, and the <title> speaks.
@@ -22,11 +23,19 @@ def headline_slot(layout: Layout) -> int | None:
     share_of_pages = layout.share_of_pages[candidates]
     odds = forest("headline").probabilities(features, candidates) * share_of_pages
     if odds.max() >= _HEADLINE:
-        return int(candidates[odds.argmax()])
+        return _whole_heading(int(candidates[odds.argmax()]), layout)
     # There is no heading and no <title> to go by.
     phrase = (1 - features["first_common"]) * (1 - features["first_closed"])
     shares = (phrase * features["first_before_date"])[candidates] * share_of_pages
     return int(candidates[shares.argmax()]) if shares.max() >= _ABOVE_DATE else None
+
+
+def _whole_heading(slot: int, layout: Layout) -> int:
+    """A styled word of a headline may score as high as the headline that it is part of."""
+    slots, features = layout.survey.slots, layout.survey.features
+    parent = int(slots.parents[slot])
+    is_part = slots.steps[slot].tag not in BLOCK_TAGS and features["own_in_title"][parent] > 0.5
+    return parent if is_part and features["size"][parent] <= LONGEST_LINE else slot
 
 
 def headline_features(layout: Layout) -> tuple[Features, Integers]:

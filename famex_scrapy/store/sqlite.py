@@ -10,6 +10,7 @@ from famex_scrapy.store.base import MOST_BODIES_PER_KEY, Decision, Entry
 from famex_scrapy.store.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"famx")
+_TEMPORARY_BATCH = 100
 # A posting's key is the body's key, with its length class as the low byte.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS lessons (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -34,7 +35,7 @@ class SqliteStore:
 
     def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
         self.lasting = path is not None
-        self.misses = 0
+        self.misses = self._uncommitted = 0
         self._name = str(path or "the temporary store")
         self._on_failure = on_failure
         self._database = open_database(path, _APPLICATION_ID, _SCHEMA)
@@ -58,17 +59,30 @@ class SqliteStore:
     def search_and_add(self, keys: Sequence[int], length_classes: range, decide: Decision) -> None:
         wanted = json.dumps(keys), length_classes[0], length_classes[-1]
         try:
-            with self._database:
+            if not self._database.in_transaction:
                 self._database.execute("BEGIN IMMEDIATE")
-                if entry := decide(
-                    [record for (record,) in self._database.execute(_SEARCH, wanted)]
-                ):
-                    self._add(entry)
+            records = [record for (record,) in self._database.execute(_SEARCH, wanted)]
+            if entry := decide(records):
+                self._add(entry)
         except sqlite3.Error as error:
+            self._database.rollback()
             self._fail(error)
+        finally:
+            self._commit()
 
     def close(self) -> None:
         self._database.close()
+
+    def _commit(self) -> None:
+        """Nobody else reads a temporary store, so it commits only now and then."""
+        self._uncommitted += 1
+        if self.lasting or self._uncommitted >= _TEMPORARY_BATCH:
+            self._uncommitted = 0
+            try:
+                self._database.commit()
+            except sqlite3.Error as error:
+                self._database.rollback()
+                self._fail(error)
 
     def _add(self, entry: Entry) -> None:
         body = self._database.execute(

@@ -29,10 +29,11 @@ def test_step_4_the_key_sentence_is_the_longest_that_holds_the_heaviest_keyword(
         b"the dam was raised and the dam was sealed",
         b"nobody had seen the dam so full",
     )
+    usual = [b"the day %d was as it was and so on" % n for n in range(5)]
     keywords = Keywords()
-    for n in range(5):
-        keywords.key_sentences([everywhere, b"the day %d was as it was and so on" % n])
-    assert keywords.key_sentences([everywhere, longer, shorter]) == [longer, shorter, everywhere]
+    for _ in range(5):
+        keywords.key_sentences([everywhere, *usual])
+    assert keywords.key_sentences([everywhere, longer, *usual, shorter])[:2] == [longer, shorter]
 
 
 def test_step_4_keywords_find_a_copy_among_many_that_share_its_longest_sentences():
