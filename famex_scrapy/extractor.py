@@ -1,5 +1,6 @@
 """Extraction without a crawl: `extract()` for a batch of pages, `Extractor` for a stream."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
@@ -10,6 +11,8 @@ from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem, reason_to_drop
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import read_page
+
+logger = logging.getLogger(__name__)
 
 Content = str | bytes | Response
 
@@ -46,8 +49,12 @@ class Extractor:
         return (item for _, item in self._drain())
 
     def close(self) -> None:
-        """Save what was learned. Pages still held are discarded: flush first."""
+        """Save what was learned. Flush first: pages that are still held give no items."""
+        if held := self._engine.holding.count:
+            logger.warning("%d held pages are discarded: call flush() before closing", held)
         self._engine.close()
+        if self._engine.failure:
+            raise self._engine.failure
 
     def _feed(self, url: str, html: Content) -> list[tuple[int, BodyItem]]:
         if self._engine.failure:

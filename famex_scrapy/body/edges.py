@@ -3,7 +3,7 @@
 import re
 
 from famex_scrapy.family.dictionary import Dictionary, masked_key
-from famex_scrapy.page.dates import read_date
+from famex_scrapy.page.dates import PUBLISHED_LABEL, read_date
 from famex_scrapy.page.sentences import ends_sentence, size_of
 
 # How many blocks at each end can be furniture rather than body.
@@ -47,7 +47,7 @@ def trim_edges(blocks: list[str], title: str | None, edges: Dictionary) -> tuple
     def is_furniture(block: str) -> bool:
         return edges.counts.get(masked_key(block), 0) >= often or bool(_WAYFINDING.match(block))
 
-    start, end = _after_headline(blocks, title), len(blocks)
+    start, end = _after_headline(blocks, title) or _at_date_line(blocks), len(blocks)
     while start < end and (is_furniture(blocks[start]) or is_date_line(blocks[start])):
         start += 1
     if start < end - 1 and title and blocks[start] == title:
@@ -81,6 +81,15 @@ def _after_headline(blocks: list[str], title: str | None) -> int:
             if not (rest := rest[len(line) :]):
                 return end + 1
     return 0
+
+
+def _at_date_line(blocks: list[str]) -> int:
+    """A phrase right above a labelled date line is a headline, even if no <title> says so."""
+    if len(blocks) < 3 or len(blocks[0]) > _LONGEST_LINE or ends_sentence(blocks[0]):
+        return 0
+    return int(
+        bool(PUBLISHED_LABEL.search(blocks[1], 0, _LONGEST_LINE)) and is_date_line(blocks[1])
+    )
 
 
 def is_date_line(block: str) -> bool:

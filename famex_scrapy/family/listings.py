@@ -15,9 +15,10 @@ from famex_scrapy.family.glance import Glance
 _HEADLINE_SIZE = 24
 # In bytes: a teaser's excerpt lies between these sizes.
 _EXCERPT_SIZES = 40, 900
-# A page with fewer links of its own, and more prose than links, is no listing, however short it
-# is and whatever its URL.
-_FEWEST_POINTERS = 3
+# A page with prose, few links and fewer signs than this of pointing elsewhere is no listing,
+# however short it is and whatever its URL.
+_FEWEST_SIGNS = 3
+_FEWEST_LINKS = 10
 _INDEX_FILE = re.compile(r"/(?:(?:index|default|list|main)[^/]*)?$", re.I)
 INDEX_URL = re.compile(
     r"[/?&](?:\w*lists?|channels?|columns?|search)(?:[/.=?]|[_-]?\d|$)"
@@ -39,8 +40,9 @@ _CUT_SHORT = ("…", "...", "…]", "...]")
 def listing_probability(glance: Glance, dictionary: Dictionary) -> float:
     """A logistic model: listings are too few in a corpus for trees to carry over to other sites."""
     features = listing_features(glance, dictionary)
-    signs = features["pointers"] + features["read_on"] + _FEWEST_POINTERS * features["index_word"]
-    if signs < _FEWEST_POINTERS and features["prose_size"] > features["link_size"]:
+    signs = sum(features[name] for name in ("pointers", "read_on", "pager", "index_word"))
+    few_links = features["link_size"] < features["prose_size"] or features["links"] < _FEWEST_LINKS
+    if signs < _FEWEST_SIGNS and few_links and features["prose_size"]:
         return 0.0
     weights = read_weights("listing")
     score = sum(map(mul, map(weights.get, features), map(log1p, features.values())))

@@ -104,6 +104,7 @@ def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     """Return each character's kind and its size in UTF-8, as far as the basic plane goes."""
     kinds = np.zeros(0x10000, np.uint8)
     kinds[0x2E80:0xA000] = _BREAK
+    kinds[0x0E00:0x0F00] = _SPACED_STOP  # in Thai and Lao, a space ends the sentence
     for kind, characters in (
         (_STOP, UNAMBIGUOUS_STOPS),
         (_SPACED_STOP, SPACED_STOPS),

@@ -40,7 +40,9 @@ def _without_asides(odds: Floats, survey: Survey) -> Floats:
     features = survey.features
     teaser = (features["parent_linked_heading"] > 0.3) & (features["parent_prose_share"] < 0.3)
     small_print = features["own_small_print"] > 0.9
-    return np.where((teaser | small_print) & (odds < _CERTAIN), odds / 2, odds)
+    return np.where(
+        (teaser | small_print) & (odds < _CERTAIN), odds * np.where(teaser, 0.5, 0.1), odds
+    )
 
 
 def _with_replies(odds: Floats, survey: Survey, owners: list[int]) -> Floats:

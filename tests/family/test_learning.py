@@ -190,3 +190,25 @@ def test_class_names_cannot_break_a_selector():
         return sites.article(n).replace('class="text"', 'class="a:b x],p 1st \\ 正文" id="a b"')
 
     assert texts(sites.articles(range(12), page=page)) == bodies(range(12))
+
+
+def test_a_url_alone_makes_no_listing():
+    def page(n):
+        return sites.framed(f"Note {n}", f"<h1>Note {n}</h1><p>This is the whole of note {n}.</p>")
+
+    items = extract([(f"https://town.example/page/{n}/", page(n)) for n in range(12)])
+    assert [(i["kind"], i["text"]) for i in items] == [
+        ("article", f"This is the whole of note {n}.") for n in range(12)
+    ]
+
+
+def test_a_headline_with_a_styled_word_is_read_whole():
+    def page(n):
+        first, rest = sites.headline(n).split(" ", 1)
+        return sites.article(n).replace(
+            f"<h1>{first} {rest}", f'<h1>{first} <span class="c">{rest}</span>'
+        )
+
+    assert [i["title"] for i in extract(sites.articles(range(12), page=page))] == list(
+        map(sites.headline, range(12))
+    )
