@@ -85,9 +85,8 @@ class Engine:
                 page = apply_selectors(page, selectors) if selectors else page
             return self._hold_or_pass(visit(page))
         except Exception as error:
-            return self._queue(
-                [Ticket(_refused(page, error), self.families.join(page.host, ()).key)]
-            )
+            family = self.families.join(page.host, ())
+            return self._queue([Ticket(_refused(page, error), family.key)])
 
     def release_overdue(self) -> list[Ticket]:
         """Release one family that has waited `max_wait`, if there is one."""
@@ -193,11 +192,8 @@ class Engine:
             for ticket in release:
                 ticket.visit = None  # extraction uses its tree up
             if visits[0].is_blank:  # never held, so always alone
-                return [
-                    Body(
-                        None, [], title=visits[0].tree.title or None, refusal=visits[0].page.refusal
-                    )
-                ]
+                title, refusal = visits[0].tree.title or None, visits[0].page.refusal
+                return [Body(None, [], title=title, refusal=refusal)]
             bodies = self._method.bodies(visits, family)
             return [self._completed(*pair) for pair in zip(bodies, visits, strict=True)]
         except Exception as error:

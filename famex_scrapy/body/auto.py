@@ -21,11 +21,14 @@ _LISTING = 0.5
 _LISTING_IF_UNFIT = 0.12
 # Below this probability more pages to compare with won't change the verdict.
 _SURELY_ARTICLE = 0.01
-# Below this probability a lone listing's text is chosen as an article's would be.
+# Below this probability, and with this many sentences, a lone listing's text is chosen as an
+# article's would be.
 _SURELY_LISTING = 0.9
 _SOME_SENTENCES = 5
 # Fewer pages than this teach less than their host has taught already.
 _LONE = 3
+# More pages than this teach no more, and their tables grow with the square.
+_MOST_SAMPLES = 30
 
 
 class AutoMethod:
@@ -79,8 +82,16 @@ class AutoMethod:
                 for v in articles
                 if not (_fit(v, family, known, strict=True) or _fit(v, family, known))
             ]
-        for template in _teach(articles, dictionary):
-            family.adopt(template)
+        while articles:
+            learned = _teach(articles[:_MOST_SAMPLES], dictionary)
+            others, articles = articles[_MOST_SAMPLES:], []
+            for visit in others:
+                if _fit(visit, family, learned, strict=True) and visit.template:
+                    visit.template.support += 1
+                else:
+                    articles.append(visit)
+            for template in learned:
+                family.adopt(template)
 
         least = min(self._quorum, _LONE)
         trusted = [template for template in family.templates if template.support >= least]

@@ -19,7 +19,7 @@ _HTML_START = re.compile(rb"<!doctype html|<html|<head|<body", re.I)
 _HOST_NAME = re.compile(
     r"(?:(?:[a-z0-9-]+\.)+[a-z]{2,24}|\d+(?:\.\d+){3}|localhost)(?:[:+]\d+)?", re.I
 )
-_HTML_TYPES = ("text/html", "application/xhtml")
+_SNIFFED_SIZE = 1024
 
 
 class Reader:
@@ -49,15 +49,9 @@ class Reader:
         ):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             base = _url_of(Path(folder), top)
-            for name in sorted(names):
-                if (
-                    not name.startswith(".")
-                    and any(pattern.search(name) for pattern in (_HTML_NAME, _WARC_NAME))
-                ) or _PLAIN_NAME.match(name):
-                    yield (
-                        Path(folder, name),
-                        f"{base}/{quote(os.fsencode(name), safe='?=&' * (base[0] == 'h'))}",
-                    )
+            kept = "?=&" if base.startswith("http") else ""  # wget puts the query in the name
+            for name in sorted(filter(_may_hold_pages, names)):
+                yield Path(folder, name), f"{base}/{quote(os.fsencode(name), safe=kept)}"
 
     def _file(self, path: Path, url: str, *, surely_html: bool) -> Iterator[Saved]:
         try:
@@ -65,57 +59,30 @@ class Reader:
                 yield from self._warc(path)
             elif surely_html or path.is_file():
                 with path.open("rb") as file:
-                    # A pipe has no size.
-                    body = (
-                        file.read(self._most)
-                        if not 0 < os.fstat(file.fileno()).st_size < self._most
-                        else file.read()
-                    )
-                if surely_html or _HTML_START.search(body, 0, 1024):
-                    yield url, body
+                    body = file.read(_SNIFFED_SIZE)
+                    if surely_html or _HTML_START.search(body):
+                        # Python reserves what it is asked to read. A pipe has no size.
+                        size = os.fstat(file.fileno()).st_size or self._most
+                        yield url, body + file.read(min(size, self._most))
         except OSError as error:
             self._complain(f"{path}: {error.strerror or error}")
 
     def _warc(self, path: Path) -> Iterator[Saved]:
         try:
-            from warcio.archiveiterator import ArchiveIterator
+            from famex_scrapy.cli.warc import responses
         except ModuleNotFoundError:
             self._complain(f'{path}: WARC files need the extra: install "famex-scrapy[warc]"')
             return
         with path.open("rb") as file:
             try:
-                for record in ArchiveIterator(file):
-                    http = record.http_headers
-                    content_type = (
-                        http.get_header("Content-Type", "") if http else record.content_type
-                    )
-                    if (
-                        record.rec_type in {"response", "resource"}
-                        and (content_type or "").lower().startswith(_HTML_TYPES)
-                        and (not http or http.get_statuscode().startswith("2"))
-                    ):
-                        url = record.rec_headers.get_header("WARC-Target-URI", "")
-                        body = record.content_stream().read(self._most)
-                        cut = (
-                            len(body) < self._most
-                            and not record.raw_stream.read(1)
-                            and record.raw_stream.limit > 0
-                        )
-                        flags = (
-                            ["dataloss"]
-                            if cut or record.rec_headers.get_header("WARC-Truncated")
-                            else []
-                        )
-                        yield (
-                            url,
-                            HtmlResponse(
-                                url, body=body, headers={"Content-Type": content_type}, flags=flags
-                            ),
-                        )
-                        if cut:
-                            self._complain(f"{path} is cut short in the record of {url}")
+                yield from ((response.url, response) for response in responses(file, self._most))
             except Exception as error:  # warcio and zlib each have their own kinds
-                self._complain(f"{path} is damaged: {str(error).strip().splitlines()[0][:200]}")
+                self._complain(f"{path} is damaged: {' '.join(str(error).split())[:200]}")
+
+
+def _may_hold_pages(name: str) -> bool:
+    named = _HTML_NAME.search(name) or _WARC_NAME.search(name) or _PLAIN_NAME.match(name)
+    return bool(named) and not name.startswith(".")
 
 
 def _url_of(folder: Path, top: Path) -> str:

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
+from famex_scrapy.family.features import Features
 from famex_scrapy.family.forest import Integers, forest
 from famex_scrapy.family.layout import LONGEST_LINE, Layout
-from famex_scrapy.family.survey import Features
 from famex_scrapy.page.blocks import BLOCK_TAGS
 from famex_scrapy.page.titles import title_parts
 

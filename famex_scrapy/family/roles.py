@@ -3,6 +3,11 @@
 import re
 from functools import lru_cache
 
+import numpy as np
+
+from famex_scrapy.family.forest import Floats
+from famex_scrapy.family.slots import Slots
+
 # English, and the pinyin abbreviations of Chinese sites.
 _HINTS = {
     "body": r"article|content|entry|post|story|body|text|detail|zoom|editor|neirong|zhengwen"
@@ -24,7 +29,8 @@ _HINTS = {
     "forum": r"forum|thread|topic|bbs|message|postlist",
     "quote": r"quote|\b(?:pre|code|table)\b",
 }
-ROLES = tuple(_HINTS)
+# What stands for "no slot above has this role": more than any share, and than any distance.
+_NO_SHARE, _NO_DISTANCE = 2.0, 20
 _PATTERNS = [re.compile(pattern) for pattern in _HINTS.values()]
 _SEPARATORS = re.compile(r"[\d_]+")
 
@@ -34,9 +40,29 @@ _TAG_RANKS = {tag: rank for rank, tag in enumerate(_TAG_ORDER.split(), 1)}
 _STRONG_TAGS = frozenset({"b", "big", "font", "strong"})
 
 
+def role_features(slots: Slots, prose_share: Floats) -> dict[str, Floats]:
+    """Weigh a hint by the page's prose under it: "sidebar" around everything says nothing."""
+    none = len(slots.steps)
+    nearest = [[none] * len(_HINTS)]
+    for slot, parent in enumerate(slots.parents.tolist()[1:], 1):
+        row, step = nearest[parent], slots.steps[slot]
+        if roles := _roles_of(step.tag, step.words):
+            row = row.copy()
+            for role in roles:
+                row[role] = slot
+        nearest.append(row)
+    table = np.array(nearest).T
+    shares = np.append(prose_share, _NO_SHARE)[table]
+    distances = np.minimum(
+        slots.depths - np.append(slots.depths, -_NO_DISTANCE)[table], _NO_DISTANCE
+    )
+    names = [f"{kind}_{role}" for kind in ("in", "below") for role in _HINTS]
+    return dict(zip(names, [*shares, *distances], strict=True))
+
+
 @lru_cache(maxsize=1 << 13)
-def roles_of(tag: str, words: str) -> tuple[int, ...]:
-    """Return the positions in `ROLES` that an element hints at."""
+def _roles_of(tag: str, words: str) -> tuple[int, ...]:
+    """Return the positions in `_HINTS` that an element hints at."""
     text = _SEPARATORS.sub(" ", words) + " " + ("" if tag == "body" else tag)
     return tuple(role for role, pattern in enumerate(_PATTERNS) if pattern.search(text))
 

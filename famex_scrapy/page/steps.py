@@ -17,6 +17,7 @@ _UNSTABLE = re.compile(
 _NUMBERED_PARTS = frozenset({"p", "li", "h2", "h3", "h4", "tr", "span"})
 # More classes than this describe looks, not roles.
 _MOST_CLASSES = 3
+_LONGEST_WORDS = 300
 
 
 class Step(NamedTuple):
@@ -33,7 +34,7 @@ def step_of(tag: str, id_: str | None, classes: str | None, position: int, direc
     names = [f".{name}" for name in (classes or "").split() if _stable(name)][:_MOST_CLASSES]
     if id_ and _stable(id_) and not (tag in _NUMBERED_PARTS and id_[-1].isdigit()):
         names.insert(0, f"#{id_}")
-    words = f"{id_ or ''} {classes or ''}".lower()
+    words = f"{id_ or ''} {classes or ''}"[:_LONGEST_WORDS].lower()
     safe_tag = tag if _IDENTIFIER.fullmatch(tag) else "*"
     return renamed(Step("", safe_tag, (), position, direct, words), tuple(names))
 

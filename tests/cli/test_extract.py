@@ -115,7 +115,7 @@ def test_a_warc_that_is_cut_short_gives_what_it_has_and_says_so(tmp_path):
         "article",
         "refused",
     ]
-    assert (result.returncode, b"a.warc is cut short" in result.stderr) == (1, True)
+    assert (result.returncode, b"a.warc is damaged: it is cut short" in result.stderr) == (1, True)
 
 
 def test_csv_opens_rightly_in_a_spreadsheet(tmp_path):

@@ -212,3 +212,11 @@ def test_a_headline_with_a_styled_word_is_read_whole():
     assert [i["title"] for i in extract(sites.articles(range(12), page=page))] == list(
         map(sites.headline, range(12))
     )
+
+
+def test_a_large_release_is_learned_from_part_of_its_pages():
+    pages = sites.articles(range(70)) + sites.articles(range(70, 75), page=sites.redesigned)
+    with Extractor(family_size=75) as extractor:
+        items = [item for page in pages for item in extractor.feed(*page)]
+        assert [item["text"] for item in items] == bodies(range(75))
+        assert len(extractor.feed(*sites.articles([99])[0])) == 1

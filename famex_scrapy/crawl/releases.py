@@ -1,0 +1,100 @@
+"""Feed a crawl's pages to the engine, and follow each released item until it is delivered."""
+
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from scrapy.utils.asyncio import sleep
+
+from famex_scrapy.crawl.calls import Calls
+from famex_scrapy.crawl.own_items import OwnItems
+from famex_scrapy.engine import Engine, Ticket
+from famex_scrapy.item import BodyItem
+from famex_scrapy.page.page import Page
+
+
+class Releases:
+    """Each iterator may be left at any point: what it hasn't yielded, the next one will."""
+
+    def __init__(self, engine: Engine, calls: Calls, own_items: OwnItems) -> None:
+        self._engine, self._calls, self._own_items = engine, calls, own_items
+        self.arrived: deque[Page] = deque()
+        self._leftovers = engine.recover()
+        self._ready: deque[Any] = deque()
+        # By id, until the pipelines are done with it. Keeping the item keeps its id from reuse.
+        self._tickets: dict[int, tuple[Any, Ticket]] = {}
+        self._delivered: list[Ticket] = []
+
+    @property
+    def has_pages(self) -> bool:
+        return bool(self.arrived or self._ready or self._leftovers or self._engine.holding.count)
+
+    @property
+    def items_to_come(self) -> int:
+        return self._engine.holding.count + len(self._tickets)
+
+    async def of_arrivals(self) -> AsyncIterator[Any]:
+        """Admit the pages that have arrived, and yield the items that they release."""
+        while self.arrived or self._ready:
+            if self._ready:
+                yield self._ready.popleft()
+            else:
+                await self._release(self._engine.admit, self.arrived.popleft())
+
+    async def of_all_families(self) -> AsyncIterator[Any]:
+        for family in await self._calls.run(self._engine.held_families):
+            await self._release(self._engine.release, family)
+            while self._ready:
+                yield self._ready.popleft()
+
+    async def due(self, *, everything: bool) -> AsyncIterator[Any]:
+        """Yield the items of a killed run's pages, of new pages, and of overdue or all families."""
+        while self._leftovers:
+            await self._release(self._engine.readmit, self._leftovers.popleft())
+            await sleep(0)
+            while self._ready:
+                yield self._ready.popleft()
+        async for item in self.of_arrivals():
+            yield item
+        if everything:
+            async for item in self.of_all_families():
+                yield item
+        while await self._release(self._engine.release_overdue):
+            while self._ready:
+                yield self._ready.popleft()
+
+    @contextmanager
+    def delivery(self, item: Any) -> Iterator[Ticket | None]:
+        """Wrap an item's way through the pipelines. Yields its ticket, if it is one of ours."""
+        _, ticket = self._tickets.get(id(item), (None, None))
+        try:
+            yield ticket
+        finally:
+            if ticket and self._tickets.pop(id(item), None):
+                ticket.undelivered -= 1
+                self._note_if_delivered(ticket)
+
+    async def forget_delivered(self) -> None:
+        """Rows leave the spool a moment after their items' signals, never before."""
+        delivered, self._delivered = self._delivered, []
+        if delivered:
+            await self._calls.run(self._engine.delivered, *delivered)
+
+    async def _release(self, call: Callable[..., list[Ticket]], *arguments: Any) -> bool:
+        release = await self._calls.run(call, *arguments)
+        for ticket in release:
+            page = ticket.page
+            if page.cargo is None:
+                items = [BodyItem(url=page.url, family=ticket.family)]
+            else:
+                items = list(self._own_items.unpack(page.cargo, page.url))
+            self._ready += items
+            self._tickets |= {id(item): (item, ticket) for item in items}
+            ticket.undelivered = len(items)
+            self._note_if_delivered(ticket)
+        return bool(release)
+
+    def _note_if_delivered(self, ticket: Ticket) -> None:
+        if not ticket.undelivered and ticket.row is not None:
+            self._delivered.append(ticket)
