@@ -1,7 +1,6 @@
 """Loopback crawls with famex, bare, and with trafilatura in the callback: speed and memory.
 
 python -m benchmarks.crawl CORPUS/sites [--broad]
-
 """
 
 import argparse
@@ -32,7 +31,9 @@ def serve(folder: Path, ready: Any) -> None:
 
     async def answer(request: web.Request) -> web.Response:
         site, number, salt = map(int, request.path.split("/")[1:])
-        html = sites[site % len(sites)][number % len(sites[site % len(sites)])]
+        # Each further copy of a site starts elsewhere, so any crawl meets the largest pages.
+        copy, pages = site // len(sites), sites[site % len(sites)]
+        html = pages[(number + copy) % len(pages)]
         html = html.replace("。", f"{salt}。").replace(". ", f"{salt}. ") if salt else html
         return web.Response(
             body=html.encode(errors="replace"), content_type="text/html", charset="utf-8"
