@@ -76,6 +76,8 @@ def _trim(reading: _Reading) -> Body:
     start, end = trim_edges(
         blocks, reading.title, Dictionary() if template.form_letter else template.edges
     )
+    if blocks[start:end] == [reading.title] and _holds_headline(reading):
+        start = end
     body = reading.cut.body("template" if template.support > 1 else "page", start, end)
     body.title, body.template = reading.title, template
     body.listing = reading.visit.listing
@@ -91,6 +93,12 @@ def _trim(reading: _Reading) -> Body:
             visit.tree, visit.page.url, date_line, byline, reading.name
         )
     return body
+
+
+def _holds_headline(reading: _Reading) -> bool:
+    """Tell a container with only the headline in it from a body that repeats the headline."""
+    headings = [h for container in reading.visit.containers for h in container.select("h1,h2,h3")]
+    return any(tidy(heading.text) == reading.title for heading in headings)
 
 
 def _line(tree: Tree, selector: str | None) -> str:

@@ -44,11 +44,14 @@ class Reader:
 
     def _walk(self, top: Path) -> Iterator[tuple[Path, str]]:
         top = top.resolve()
+        # A folder with a home page is one site, whatever its folders are named ("java.base").
+        # HTTrack alone puts one beside the hosts.
+        host_levels = 1 if (top / "index.html").exists() and not any(top.glob("hts-*")) else 2
         for folder, folders, names in os.walk(
             top, onerror=lambda error: self._complain(str(error))
         ):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
-            base = _url_of(Path(folder), top)
+            base = _url_of(Path(folder), top, host_levels)
             kept = "?=&" if base.startswith("http") else ""  # wget puts the query in the name
             for name in sorted(filter(_may_hold_pages, names)):
                 yield Path(folder, name), f"{base}/{quote(os.fsencode(name), safe=kept)}"
@@ -85,10 +88,10 @@ def _may_hold_pages(name: str) -> bool:
     return bool(named) and not name.startswith(".")
 
 
-def _url_of(folder: Path, top: Path) -> str:
+def _url_of(folder: Path, top: Path, host_levels: int) -> str:
     """Give a mirror's folder its URL back, so that each host is a site of its own."""
     parts = folder.relative_to(top.parent).parts
-    for at, part in enumerate(parts[:2]):
+    for at, part in enumerate(parts[:host_levels]):
         if _HOST_NAME.fullmatch(part):
             path = [quote(os.fsencode(name)) for name in parts[at + 1 :]]
             return "/".join(["http:/", part.replace("+", ":"), *path])

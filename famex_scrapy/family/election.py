@@ -38,6 +38,9 @@ class Election:
         gains = np.where(eligible[:, None] & appraisal.survey.present, appraisal.gains, -np.inf)
         self._best_slots, self._best_gains = gains.argmax(axis=0), gains.max(axis=0)
         self._votes = np.maximum(0, 1 - (self._best_gains - gains) / _REGRET)
+        # A page that gains nowhere would vote for the least loss: some scrap of the site's frame.
+        self.abstains = (self._best_gains <= 0) & (self._best_gains > 0).any()
+        self._votes[:, self.abstains] = 0
 
     def hold(self, pages: list[int]) -> Choice:
         """Return the selector that gains most on *pages*. At least one of them follows it."""
@@ -46,7 +49,8 @@ class Election:
         best = self._best_form(favourite, pages)
         if best.votes < _UNANIMOUS * len(pages):
             # One container may lie on several paths, under wrappers named for each section.
-            for slot, _ in Counter(map(outermost_best, votes.T)).most_common(_MOST_RIVALS):
+            ballots = votes.T[~self.abstains[pages]]
+            for slot, _ in Counter(map(outermost_best, ballots)).most_common(_MOST_RIVALS):
                 if slot != favourite and (rival := self._best_form(slot, pages)).votes > best.votes:
                     best = rival
         return best if best.followers else Choice(0, "body", {pages[0]: [0]})
@@ -69,7 +73,7 @@ class Election:
             enough = _FOLLOWS * worth[self._best_slots[page], page]
             if found and (worth[0, page] < _OPINION or _sum(worth[:, page], found) >= enough):
                 regret = self._best_gains[page] - _sum(gains[:, page], found)
-                votes += max(_LEAST_VOTE, 1 - regret / _REGRET)
+                votes += 1 if self.abstains[page] else max(_LEAST_VOTE, 1 - regret / _REGRET)
                 followers[page] = found
         repeating = [page for page, found in followers.items() if len(found) > 1]
         if len(repeating) == 1 and len(followers) >= _FEWEST_TO_OUTVOTE:

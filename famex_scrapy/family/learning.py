@@ -30,6 +30,10 @@ def learn(samples: Sequence[Sample], dictionary: Dictionary) -> list[Template]:
     election = Election(appraisal)
     templates: dict[int, Template] = {}
     while waiting := [page for page in range(len(samples)) if page not in templates]:
+        if election.abstains[waiting].all():
+            # Their bodies are unlike the other pages', and show only when they stand alone.
+            templates |= zip(waiting, learn([samples[p] for p in waiting], dictionary), strict=True)
+            break
         choice = election.hold(waiting)
         templates |= dict.fromkeys(choice.followers, _template(appraisal, choice))
     return [templates[page] for page in range(len(samples))]

@@ -205,3 +205,11 @@ def test_a_wrong_flag_is_a_clear_error_that_spares_the_output(tmp_path, flags, m
     assert message in " ".join(result.stderr.decode().split())
     assert b"Traceback" not in result.stderr
     assert (tmp_path / "out.jsonl").read_text() == "yesterday"
+
+
+@pytest.mark.parametrize(("beside", "start"), [({}, "file://"), ({"hts-log.txt": ""}, "http://")])
+def test_a_sites_dotted_folders_are_no_hosts_unless_httrack_saved_them(tmp_path, beside, start):
+    files = {"index.html": sites.article(0), "java.base/a.html": sites.article(1)}
+    items = items_of(famex("extract", save(tmp_path, files | beside)).stdout)
+    (url,) = [item["url"] for item in items if item["url"].endswith("/java.base/a.html")]
+    assert url.startswith(start)

@@ -134,3 +134,11 @@ def test_the_similarity_option_is_the_least_that_is_marked():
 def test_the_store_keeps_no_whole_text(tmp_path):
     extract(sites.articles([1]), store=tmp_path / "store")
     assert sites.paragraphs(1)[0].encode() not in (tmp_path / "store").read_bytes()
+
+
+def test_a_sites_overview_that_quotes_another_page_is_no_copy():
+    paragraphs = sites.paragraphs(1, 8)
+    original = page("https://a.example/1", "How the dam was raised", paragraphs)
+    quoting = "This week in brief", paragraphs[:5]
+    assert marks(original, page("https://a.example/2", *quoting)) == [None, None]
+    assert marks(original, page("https://b.example/2", *quoting)) == [None, original[0]]

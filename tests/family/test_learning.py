@@ -220,3 +220,17 @@ def test_a_large_release_is_learned_from_part_of_its_pages():
         items = [item for page in pages for item in extractor.feed(*page)]
         assert [item["text"] for item in items] == bodies(range(75))
         assert len(extractor.feed(*sites.articles([99])[0])) == 1
+
+
+@pytest.mark.parametrize("articles", [1, 3, 6])
+def test_pages_without_text_teach_no_scrap_of_the_frame(articles):
+    def poster(n):
+        story = f'<div class="story"><h1>{sites.headline(n)}</h1><img src="/{n}.jpg"></div>'
+        return sites.framed(sites.headline(n), story)
+
+    posters = range(articles, 24)
+    items = extract(sites.articles(range(articles)) + sites.articles(posters, page=poster))
+    assert [item["text"] for item in items] == bodies(range(articles)) + [""] * len(posters)
+    assert [item["pictures"][0]["url"] for item in items[articles:]] == [
+        f"https://town.example/{n}.jpg" for n in posters
+    ]
