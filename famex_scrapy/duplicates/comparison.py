@@ -64,9 +64,8 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
         # Nothing but the text speaks for a copy, so it may only gain or lose whole passages.
         if replaced or similarity >= _NEARLY_EQUAL:
             return not replaced
-        # A site's summaries and overviews quote its other pages, under headlines of their own.
-        quotes = same_site and not same_headline and bool(shorter)
-        return not quotes and repeated_weight(new.paragraphs, old.paragraphs) >= _REPEATED_WEIGHT
+        # A site's overviews and replies quote its other pages.
+        return not same_site and repeated_weight(new.paragraphs, old.paragraphs) >= _REPEATED_WEIGHT
     if new.is_notice or old.is_notice:
         return not replaced
     # On another site under the same headline: another edition, unless it looks like a form.
