@@ -175,7 +175,7 @@ class Engine:
         release = self._unfinished.popleft()
         family = self.families.find(release[0].family)
         for ticket, body in zip(release, self._bodies(release, family), strict=True):
-            item = ticket.item = body_item(ticket.page.url, ticket.family, body, self.options)
+            item = body_item(ticket.page.url, ticket.family, body, self.options)
             if self._duplicates and item["kind"] == "article" and body.blocks:
                 self._mark_duplicate(item, body)
             self.stats[f"kind/{item['kind']}"] += 1
@@ -183,6 +183,7 @@ class Engine:
                 self.stats[f"method/{body.method}"] += 1
             if self._report:
                 self._report.add(ticket.page, family, body, item)
+            ticket.item = item  # last: the event loop takes it at once, while we may be in a thread
         if release[0].row is not None:
             self.families.share(family)
 

@@ -6,6 +6,9 @@ import redis
 from pytest_twisted import ensureDeferred
 from scrapy.utils.asyncio import create_looping_call
 
+from famex_scrapy.engine import Engine
+from famex_scrapy.options import Options
+from famex_scrapy.page.page import Page
 from famex_scrapy.store import redis as redis_store
 from tests import sites
 from tests.crawl.project import Follower
@@ -80,3 +83,13 @@ async def test_an_outage_loses_no_page_and_does_not_stall_the_loop(
     waited_until = warning.created - time.time() + time.monotonic()
     assert any(waited_until - 0.8 < moment < waited_until - 0.2 for moment in beats)
     assert redis_server.PASSWORD not in caplog.text
+
+
+def test_the_event_loop_sees_no_item_while_a_thread_waits_for_redis(redis_server, monkeypatch):
+    engine = Engine(Options(method="punctuation", store=redis_server.url))
+    (ticket,) = engine.admit(Page(*sites.articles([1])[0]))
+    seen = []
+    monkeypatch.setattr(engine.store, "search_and_add", lambda *_: seen.append(ticket.item))
+    assert engine.finish(ticket)["kind"] == "article"
+    assert seen == [None]
+    engine.close()
