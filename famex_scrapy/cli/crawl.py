@@ -45,7 +45,8 @@ class _SiteSpider(Spider):
         self._urls, self._output = urls, output
         self._room = limit or float("inf")
         self._sites = set(map(_site, urls))
-        self._links = LinkExtractor()
+        self._links = LinkExtractor(process_value=self._if_new)
+        self._seen: set[int] = set()
         self.has_enough = False
 
     async def start(self) -> AsyncIterator[Request]:
@@ -56,9 +57,19 @@ class _SiteSpider(Spider):
         if response.meta.get("is_start"):
             self._sites.add(_site(response.url))  # where it redirects to is the site
         if isinstance(response, HtmlResponse) and response.meta.get("famex", True):
+            if self.settings.getint("DEPTH_LIMIT"):
+                self._seen.clear()  # a link that lay too deep may come again from higher up
             for link in self._links.extract_links(response):
                 if _site(link.url) in self._sites:
                     yield Request(link.url)
+
+    def _if_new(self, url: str) -> str | None:
+        """Most links are on every page, and Scrapy would build each request before dropping it."""
+        url = url.partition("#")[0]
+        if hash(url) in self._seen:
+            return None
+        self._seen.add(hash(url))
+        return url
 
     def count_page(self, response: Response, request: Request) -> None:
         """Leave alone what a redirect took off the site, and what arrives past the limit."""
