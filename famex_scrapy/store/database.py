@@ -38,7 +38,9 @@ def open_database(path: Path | None, application_id: int, schema: str) -> sqlite
 
 def _connect(name: str) -> sqlite3.Connection:
     # With a Redis store the engine runs in worker threads, one call at a time.
-    connection = sqlite3.connect(name, _BUSY_TIMEOUT, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(
+        name, timeout=_BUSY_TIMEOUT, isolation_level=None, check_same_thread=False
+    )
     connection.execute(f"PRAGMA cache_size = -{_CACHE_SIZE}")
     return connection
 
