@@ -41,8 +41,7 @@ class DictionaryMethod:
 
     def bodies(self, visits: Sequence[Visit], family: Family) -> list[Body]:
         dictionary = self._families.dictionary(family)
-        wholes = [[visit.tree.cleaned_body()] for visit in visits]
-        labels = [link_labels(whole) for whole in wholes]
+        labels = [link_labels(visit.tree) for visit in visits]
         titles = [find_headline(visit.tree) for visit in visits]
         documents = [attachments_around([v.tree.body], v.tree.base_url)[0] for v in visits]
         cuts = [cut(v.tree, [v.tree.body], self._options.wanted) for v in visits]  # step 2

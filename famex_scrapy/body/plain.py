@@ -8,7 +8,7 @@ from famex_scrapy.page.links import Link
 from famex_scrapy.page.metadata import read_credits
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.titles import declared_title
-from famex_scrapy.page.tree import Element, Tree
+from famex_scrapy.page.tree import Tree
 
 _HEADINGS_READ = 20
 # A date line stands within this many blocks after the headline.
@@ -36,8 +36,8 @@ def add_metadata(body: Body, tree: Tree, url: str, title: str | None, blocks: li
     body.published, body.author, body.source = read_credits(tree, url, lines, lines)
 
 
-def link_labels(containers: list[Element]) -> set[str]:
-    return {tidy(link.text) for container in containers for link in container.select("a[href]")}
+def link_labels(tree: Tree) -> set[str]:
+    return {tidy(link.text) for link in tree.cleaned_body().select("a[href]")}
 
 
 def add_links(body: Body, labels: set[str], attachments: list[Link]) -> None:

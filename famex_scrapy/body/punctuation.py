@@ -68,7 +68,7 @@ class PunctuationMethod:
 
     def _body(self, visit: Visit) -> Body:
         tree = visit.tree
-        labels = link_labels([tree.cleaned_body()])
+        labels = link_labels(tree)
         title = find_headline(tree)
         attachments, _ = attachments_around([tree.body], tree.base_url)
         nodes = judged_nodes(tree)

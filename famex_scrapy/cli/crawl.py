@@ -18,6 +18,7 @@ from famex_scrapy.crawl import internals
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem
 from famex_scrapy.options import Options, setting_name
+from famex_scrapy.page.page import is_page
 from famex_scrapy.page.urls import host_of
 
 _SETTINGS = {
@@ -47,7 +48,6 @@ class _SiteSpider(Spider):
         self._sites = set(map(_site, urls))
         self._links = LinkExtractor(process_value=self._if_new)
         self._seen: set[int] = set()
-        self.has_enough = False
 
     async def start(self) -> AsyncIterator[Request]:
         for url in self._urls:
@@ -73,17 +73,16 @@ class _SiteSpider(Spider):
 
     def count_page(self, response: Response, request: Request) -> None:
         """Leave alone what a redirect took off the site, and what arrives past the limit."""
-        if not (isinstance(response, HtmlResponse) and 200 <= response.status < 300):
+        if not is_page(response):
             return
         if request.meta.get("dont_obey_robotstxt"):
             return  # robots.txt itself, which some servers answer with a page
         on_site = request.meta.get("is_start") or _site(response.url) in self._sites
-        request.meta["famex"] = on_site and not self.has_enough
+        request.meta["famex"] = on_site and self._room > 0
         if request.meta["famex"]:
             self._output.page_read()
             self._room -= 1
             if not self._room:
-                self.has_enough = True
                 internals.close_spider(self.crawler, "limit")
 
     def _start_failed(self, failure: Failure) -> None:

@@ -47,7 +47,7 @@ class Job:
             self._csv_guard = CsvGuard(crawler, partial(self._stop, "famex_csv_feed"))
         folder = crawler.settings.get("JOBDIR")
         self._engine = Engine(options, Path(folder, "famex") if folder else None)
-        self._calls = Calls(threaded="://" in (options.store or ""))
+        self._calls = Calls(threaded=self._engine.store.remote)
         self._releases = Releases(self._engine, self._calls, self.own_items)
         self._stats = Stats(crawler, self._engine)
         self._item_limit = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 from itemadapter import is_item
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse, Request, Response
+from scrapy.http import Request, Response
 
 from famex_scrapy.crawl.job import Job
-from famex_scrapy.page.page import Page, read_page
+from famex_scrapy.page.page import Page, is_page, read_page
 
 
 class FamilyMiddleware:
@@ -24,7 +24,7 @@ class FamilyMiddleware:
     def process_spider_input(self, response: Response) -> None:
         """Take the page before the callback runs, so that nothing it does can lose it."""
         # HttpErrorMiddleware comes after us, so the status is ours to check.
-        if not (isinstance(response, HtmlResponse) and 200 <= response.status < 300):
+        if not is_page(response):
             return
         if response.request is not None and not response.meta.get("famex", True):
             return

@@ -35,9 +35,8 @@ _NUMBER = re.compile(
 class _Changes(NamedTuple):
     """How one body's clauses turn into the other's."""
 
-    filled_in: int  # other numbers in the same wording, or other words in about the same room
-    rewritten: int  # other words of another size, away from the ends
-    passages: int  # added or removed, or replaced at an end
+    replaced: int  # filled in anywhere, or rewritten away from the ends
+    passages: int  # added or removed, or rewritten at an end
 
 
 def looks_like_notice(title: str, blocks: list[str]) -> bool:
@@ -58,8 +57,7 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     if new.digest == old.digest:
         return True
 
-    changes = _changes(new, old)
-    replaced = changes.filled_in + changes.rewritten
+    replaced, passages = _changes(new, old)
     if same_site or not (same_headline and shorter):
         # Nothing but the text speaks for a copy, so it may only gain or lose whole passages.
         if replaced or similarity >= _NEARLY_EQUAL:
@@ -69,7 +67,7 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     if new.is_notice or old.is_notice:
         return not replaced
     # On another site under the same headline: another edition, unless it looks like a form.
-    is_form = new.size < _FORM_SIZE and not changes.passages and 0 < replaced <= _FORM_BLANKS
+    is_form = new.size < _FORM_SIZE and not passages and 0 < replaced <= _FORM_BLANKS
     return not is_form
 
 
@@ -88,19 +86,23 @@ def _are_variants(one: str, other: str, same_site: bool) -> bool:
 def _changes(new: Signature, old: Signature) -> _Changes:
     ours, theirs = new.clauses.T.tolist(), old.clauses.T.tolist()
     matcher = SequenceMatcher(None, new.clauses[1].tolist(), old.clauses[1].tolist())
-    filled_in = rewritten = passages = 0
+    replaced = passages = 0
     for kind, start, end, old_start, old_end in matcher.get_opcodes():
-        if kind == "replace" and _is_filled_in(ours[start:end], theirs[old_start:old_end]):
-            filled_in += 1
-        elif kind == "replace" and start > 0 and end < len(ours):
-            rewritten += 1
+        is_inner = start > 0 and end < len(ours)
+        if kind == "replace" and (
+            is_inner or _is_filled_in(ours[start:end], theirs[old_start:old_end])
+        ):
+            replaced += 1
         elif kind != "equal":
             passages += 1
-    return _Changes(filled_in, rewritten, passages)
+    return _Changes(replaced, passages)
 
 
 def _is_filled_in(ours: list[list[int]], theirs: list[list[int]]) -> bool:
-    """Each clause is its size, its digest, and the digest of its wording without digits."""
+    """Tell other words in about the same room, or other numbers in the same wording.
+
+    Each clause is its size, its digest, and the digest of its wording without digits.
+    """
     if abs(sum(size for size, _, _ in ours) - sum(size for size, _, _ in theirs)) <= _FILLED_IN:
         return True
     digests = {wording: digest for _, digest, wording in ours}

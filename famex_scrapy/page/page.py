@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from scrapy.http import Response, TextResponse
+from scrapy.http import HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
 from famex_scrapy.page.urls import host_of
@@ -28,6 +28,10 @@ class Page(NamedTuple):
     @property
     def host(self) -> str:
         return host_of(self.url)
+
+
+def is_page(response: Response) -> bool:
+    return isinstance(response, HtmlResponse) and 200 <= response.status < 300
 
 
 def read_page(url: str, content: str | bytes | Response, max_size: int, cargo: Any = None) -> Page:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from famex_scrapy.body.body import Body
 from famex_scrapy.body.edges import is_date_line
 from famex_scrapy.body.punctuation import judged_nodes
 from famex_scrapy.body.templated import furniture
@@ -21,19 +22,10 @@ class Decision(NamedTuple):
     reason: str
 
 
-class Outcome(NamedTuple):
-    """What extraction made of a page."""
-
-    method: str
-    title: str | None
-    blocks: list[str]
-    template: Template | None
-
-
-def explain(page: Page, outcome: Outcome, dictionary: Dictionary) -> list[Decision]:
+def explain(page: Page, body: Body, dictionary: Dictionary) -> list[Decision]:
     tree = parse(page.url, page.html)
     tree.cleaned_body()
-    if outcome.method == "punctuation":  # it judges text nodes, not blocks
+    if body.method == "punctuation":  # it judges text nodes, not blocks
         return [
             Decision(
                 tidy(node.data),
@@ -42,12 +34,12 @@ def explain(page: Page, outcome: Outcome, dictionary: Dictionary) -> list[Decisi
             )
             for node, kept in judged_nodes(tree)
         ]
-    labels = _labels(tree, outcome.template) if outcome.template else []
+    labels = _labels(tree, body.template) if body.template else []
     blocks = labelled_blocks(tree.body, labels)
     candidates = [text if label == _INSIDE or not labels else None for text, label in blocks]
-    kept = _positions(outcome.blocks, candidates)
+    kept = _positions(body.blocks, candidates)
     return [
-        Decision(text, at in kept, _reason(text, label, at in kept, outcome, dictionary))
+        Decision(text, at in kept, _reason(text, label, at in kept, body, dictionary))
         for at, (text, label) in enumerate(blocks)
     ]
 
@@ -74,16 +66,14 @@ def _positions(body: list[str], blocks: list[str | None]) -> set[int]:
     return {at for at in places if blocks[at] in wanted}
 
 
-def _reason(
-    text: str, label: str | None, kept: bool, outcome: Outcome, dictionary: Dictionary
-) -> str:
+def _reason(text: str, label: str | None, kept: bool, body: Body, dictionary: Dictionary) -> str:
     pages = max(dictionary.counts[exact_key(text)], dictionary.counts[masked_key(text)])
     frequency = f"on {pages} of {dictionary.pages} counted pages"
-    if outcome.method == "selector":
+    if body.method == "selector":
         return "chosen by your selector" if kept else "not chosen by your selector"
-    if not kept and text == outcome.title:
+    if not kept and text == body.title:
         return "the headline"
-    if outcome.template is None:
+    if body.template is None:
         return f"{'within' if kept else 'outside'} the span of rare text" + f", {frequency}" * (
             pages > 1
         )

@@ -16,7 +16,7 @@ from famex_scrapy.errors import OptionError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.item import BodyItem
 from famex_scrapy.page.page import Page
-from famex_scrapy.report.reasons import Decision, Outcome, explain
+from famex_scrapy.report.reasons import Decision, explain
 
 logger = logging.getLogger(__name__)
 
@@ -139,8 +139,7 @@ class Report:
                 sum((s.kind == "article") == (item["kind"] == "article") for s in view.samples)
                 < wanted
             ):
-                outcome = Outcome(body.method, body.title, body.blocks, body.template)
-                runs = _runs(explain(page, outcome, self._families.dictionary(family)))
+                runs = _runs(explain(page, body, self._families.dictionary(family)))
                 shown, more = runs[:_RUNS_PER_SAMPLE], max(0, len(runs) - _RUNS_PER_SAMPLE)
                 view.samples.append(
                     _Sample(page.url, body.title, item["kind"], body.method, shown, more)

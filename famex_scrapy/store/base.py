@@ -26,6 +26,7 @@ Decision = Callable[[list[bytes]], Entry | None]
 
 class Store(Protocol):
     lasting: bool  # other crawls, now or later, see what it holds
+    remote: bool  # its calls wait for a network
     misses: int  # the calls that it could not answer
 
     def load(self, name: str) -> str | None: ...

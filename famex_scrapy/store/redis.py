@@ -53,7 +53,7 @@ return 1
 class RedisStore:
     """During an outage it holds nothing and keeps nothing, and the crawl goes on without it."""
 
-    lasting = True
+    lasting = remote = True
 
     def __init__(self, url: str) -> None:
         self._name = without_password(url)

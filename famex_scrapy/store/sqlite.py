@@ -33,6 +33,8 @@ WHERE (SELECT count(*) FROM postings WHERE key = ?1) < {MOST_BODIES_PER_KEY}
 class SqliteStore:
     """A failed read or write is told to *on_failure*, and the caller goes on without it."""
 
+    remote = False
+
     def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
         self.lasting = path is not None
         self.misses = self._uncommitted = 0
