@@ -1,60 +1,36 @@
-"""Score bodies, titles, dates and kinds on corpus folders, beside the peers.
+"""Score bodies, kinds, titles, dates and `confidence` on a corpus.
 
-    python -m benchmarks.accuracy CORPUS/sites CORPUS/news CORPUS/single [--peers] [--orders]
+    python -m benchmarks.accuracy CORPUS [--shipped] [--others]
 
-A folder named `single` has each page extracted alone.
+By default the scores are cross-validated by site, and the shipped weights are left alone.
 """
 
 import argparse
-import random
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+import tempfile
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
-from benchmarks.corpus import Record, body_f1, is_held_out, read_folder, tokens
-from benchmarks.peers import installed_peers, text_by
-from famex_scrapy import extract
-from famex_scrapy.options import METHODS
+from scipy.stats import mannwhitneyu
 
-Run = Callable[[list[Record]], list[Record]]
-_BAD_F1 = 0.8
-_USEFUL_FAMILY = 10
+from benchmarks.corpus import Site, f1_and_recall, read_sites, tokens
+from benchmarks.examples import FOLDER_WEIGHTS
+from benchmarks.peers import PEERS, installed_peers, text_by
+from benchmarks.runs import (
+    KEEPS_BODY,
+    LOG_IN,
+    RIGHT_F1,
+    WHOLE_SITES,
+    Result,
+    mean_f1,
+    run_site,
+    worst_order,
+)
+from benchmarks.validation import SCORED_FOLDERS, cross_validate, on_each_site
 
-
-class Result(NamedTuple):
-    file: str
-    held_out: bool
-    page: Record
-    item: Record
-    f1: float | None
-
-
-def results(files: dict[str, list[Record]], run: Run, *, alone: bool) -> Iterator[Result]:
-    for position, (name, pages) in enumerate(files.items()):
-        items = [run([page])[0] for page in pages] if alone else run(pages)
-        for number, (page, item) in enumerate(zip(pages, items, strict=True)):
-            f1 = body_f1(item["text"], page) if page["text"] else None
-            yield Result(name, is_held_out(number if alone else position), page, item, f1)
-
-
-def famex(method: str, reorder: Callable[[list[Record]], list[Record]] = list) -> Run:
-    def run(pages: list[Record]) -> list[Record]:
-        ordered = reorder(pages)
-        items = extract([(p["url"], p["html"]) for p in ordered], method=method, duplicates=False)
-        by_page = {id(page): item for page, item in zip(ordered, items, strict=True)}
-        return [dict(by_page[id(page)]) for page in pages]
-
-    return run
-
-
-def mean_f1(found: list[Result]) -> float:
-    by_file: dict[str, list[float]] = {}
-    for result in found:
-        if result.f1 is not None:
-            by_file.setdefault(result.file, []).append(result.f1)
-    return fmean(map(fmean, by_file.values())) if by_file else float("nan")
+_SURE = 0.9
+_WORST_SHOWN = 5
 
 
 def percent(facts: Iterable[bool]) -> str:
@@ -62,59 +38,81 @@ def percent(facts: Iterable[bool]) -> str:
     return f"{100 * fmean(facts):.1f}%" if facts else "-"
 
 
-def details(found: list[Result]) -> dict[str, str]:
-    sizes = Counter((result.file, result.item["family"]) for result in found)
-    pairs = [(result.page, result.item) for result in found]
-    return {
-        "titles": percent(
-            tokens(item["title"]) == tokens(page["title"])
-            for page, item in pairs
-            if page["title"] and page["text"]
+def by_folder(results: list[Result]) -> str:
+    in_order = [result for result in results if result.order == "file"]
+    return "  ".join(
+        f"{folder} {mean_f1(r for r in in_order if r.folder == folder):.3f}"
+        for folder in SCORED_FOLDERS
+    )
+
+
+def show(results: list[Result]) -> None:
+    whole = [r for r in results if r.folder in WHOLE_SITES and r.order != LOG_IN]
+    bodies = [result for result in whole if result.f1 is not None]
+    listings = [r.item["kind"] == "listing" for r in whole if r.labels["kind"] == "listing"]
+    articles = [r.item["kind"] != "listing" for r in whole if r.labels["kind"] != "listing"]
+    worst = worst_order(results)
+    pooled = [r for r in results if r.order == "file" and r.f1 is not None]
+    right = [result.item["confidence"] for result in pooled if result.f1 >= RIGHT_F1]
+    wrong = [result.item["confidence"] for result in pooled if result.f1 < RIGHT_F1]
+    area = mannwhitneyu(right, wrong).statistic / len(right) / len(wrong)
+    figures = {
+        "F1 in the file's order": by_folder(results),
+        "F1 in the worst order": f"{fmean(worst.values()):.3f}",
+        "The worst sites in it": ", ".join(
+            f"{file} {worst[file]:.3f}" for file in sorted(worst, key=worst.get)[:_WORST_SHOWN]
         ),
-        "dates": percent(
-            (item["published"] or "")[:10] == page["published"][:10]
-            for page, item in pairs
-            if page.get("published")
+        f"F1 {LOG_IN}": f"{mean_f1(r for r in results if r.order == LOG_IN):.3f}",
+        "Pages that keep their body": percent(result.recall >= KEEPS_BODY for result in bodies),
+        "Articles not called listings": percent(articles),
+        "Listings recognised": percent(listings),
+        "Titles right": percent(
+            tokens(r.item["title"]) == tokens(r.labels["title"])
+            for r in bodies
+            if r.labels["title"]
         ),
-        "listings": percent(i["kind"] == "listing" for p, i in pairs if p["kind"] == "listing"),
-        "articles": percent(i["kind"] != "listing" for p, i in pairs if p["kind"] != "listing"),
-        "in families of 10": percent(
-            sizes[r.file, r.item["family"]] >= _USEFUL_FAMILY for r in found
+        "Dates right": percent(
+            (r.item["published"] or "")[:10] == r.labels["published"][:10]
+            for r in bodies
+            if r.labels.get("published")
         ),
+        "Confidence: ROC AUC": f"{area:.3f}",
+        f"Wrong pages among those at {_SURE} or more": percent(
+            r.f1 < RIGHT_F1 for r in pooled if r.item["confidence"] >= _SURE
+        ),
+        f"Pages at {_SURE} or more among the wrong": percent(c >= _SURE for c in wrong),
     }
+    for name, figure in figures.items():
+        print(f"{name:44} {figure}", flush=True)
 
 
-def show(name: str, found: list[Result], *, in_detail: bool = False) -> None:
-    for part, chosen in (("all", found), ("held out", [r for r in found if r.held_out])):
-        bad = percent(result.f1 < _BAD_F1 for result in chosen if result.f1 is not None)
-        more = "".join(f"  {k} {v}" for k, v in details(chosen).items()) if in_detail else ""
-        print(
-            f"  {name:22} {part:9} F1 {mean_f1(chosen):.3f}  under 0.8 {bad:>5}{more}", flush=True
-        )
+def run_peer(name: str, site: Site) -> list[Result]:
+    scores = [
+        f1_and_recall(text_by(PEERS[name], page["url"], page["html"]), page)
+        for page in site.pages
+        if page["text"]
+    ]
+    return [Result(site.folder, site.file, 0, "file", {}, {}, *pair, "", {}) for pair in scores]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--peers", action="store_true", help="also run the other extractors")
-    parser.add_argument("--orders", action="store_true", help="also try other crawl orders")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--shipped", action="store_true", help="use the shipped weights")
+    parser.add_argument("--others", action="store_true", help="also the other methods and peers")
     arguments = parser.parse_args()
-    runs = {method: famex(method) for method in METHODS}
-    if arguments.orders:
-        runs["auto, shuffled"] = famex("auto", lambda p: random.Random(0).sample(p, len(p)))
-        runs["auto, listings first"] = famex(
-            "auto", lambda p: sorted(p, key=lambda x: x["kind"] != "listing")
-        )
-    for name, peer in (installed_peers() if arguments.peers else {}).items():
-        runs[name] = lambda pages, peer=peer: [
-            {"text": text_by(peer, p["url"], p["html"])} for p in pages
-        ]
-    for folder in arguments.folders:
-        print(folder.name)
-        files = read_folder(folder)
+    sites = read_sites(arguments.corpus, SCORED_FOLDERS if arguments.shipped else FOLDER_WEIGHTS)
+    if arguments.shipped:
+        show(on_each_site(run_site, sites))
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            show(cross_validate(sites, Path(folder))[1])
+    if arguments.others:
+        scored = [site for site in sites if site.folder in SCORED_FOLDERS]
+        runs = {name: partial(run_site, method=name) for name in ("dictionary", "punctuation")}
+        runs |= {name: partial(run_peer, name) for name in installed_peers()}
         for name, run in runs.items():
-            found = list(results(files, run, alone=folder.name == "single"))
-            show(name, found, in_detail=name.startswith("auto"))
+            print(f"{name:44} {by_folder(on_each_site(run, scored))}", flush=True)
 
 
 if __name__ == "__main__":

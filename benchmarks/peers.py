@@ -21,7 +21,7 @@ def _magic_html(url: str, html: str) -> str | None:
     from famex_scrapy.page.tree import parse
 
     markup = import_module("magic_html").GeneralExtractor().extract(html, base_url=url)["html"]
-    return "\n".join(read_blocks([parse(url, markup).cleaned_body()]).texts)
+    return "\n".join(read_blocks(parse(url, markup).body).texts)
 
 
 def _turbohtml(url: str, html: str) -> str | None:

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.corpus import is_held_out, read_folder
+from benchmarks.corpus import read_folder
 from benchmarks.peers import installed_peers, text_by
 from famex_scrapy import Extractor, extract
 
@@ -98,13 +98,11 @@ def main() -> None:
     # Site by site, so that a slow spell of the machine hits every extractor alike.
     times = [{name: timer(site) for name, timer in timers.items()} for site in sites]
     base = "resiliparse" if "resiliparse" in timers else "turbohtml"
-    print(f"{'':30} ms a page   × {base}   the same, held out")
-    held_out = [row for position, row in enumerate(times) if is_held_out(position)] or times
+    print(f"{'':30} ms a page   × {base}")
     for name in timers:
-        total, held = (sum(row[name] for row in rows) for rows in (times, held_out))
-        ratios = total / sum(row[base] for row in times), held / sum(row[base] for row in held_out)
-        each = 1000 * total / sum(map(len, sites))
-        print(f"{name:30} {each:9.3f} {ratios[0]:15.2f} {ratios[1]:20.2f}")
+        total = sum(row[name] for row in times)
+        each, ratio = 1000 * total / sum(map(len, sites)), total / sum(row[base] for row in times)
+        print(f"{name:30} {each:9.3f} {ratio:15.2f}")
 
     command, library = command_seconds(sites * arguments.copies)
     print(f"famex extract keeps {library / command:.0%} of extract()'s speed, start-up included")

@@ -1,60 +1,56 @@
-"""The one engine behind the crawl, `extract()` and the command.
-
-`admit` is the middleware's half: it holds a page or releases it. `finish` is the pipeline's:
-it learns from a release and turns its pages into items.
-"""
+"""The one engine behind the crawl, `extract()` and the command."""
 
 import logging
-from collections import Counter, OrderedDict, deque
+from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from famex_scrapy.body.body import Body
-from famex_scrapy.body.methods import METHODS
-from famex_scrapy.body.selected import (
-    apply_selectors,
-    check_selectors,
-    selected_body,
-    selectors_for,
-)
-from famex_scrapy.body.visit import Visit, visit
+from famex_scrapy.body import Body
 from famex_scrapy.duplicates.index import DuplicateIndex, Text
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
 from famex_scrapy.item import BodyItem, body_item
+from famex_scrapy.methods.extraction import Extraction
+from famex_scrapy.methods.method import Wait
+from famex_scrapy.methods.selected import check_selectors
 from famex_scrapy.options import Options
-from famex_scrapy.page.language import language_of
-from famex_scrapy.page.navbar import find_navbar
 from famex_scrapy.page.page import Page
+from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.store.opening import open_store
-from famex_scrapy.store.spool import Row, Spool
+from famex_scrapy.store.spool import Spool
 
 if TYPE_CHECKING:
     from famex_scrapy.report.report import Report
 
 logger = logging.getLogger(__name__)
 
-# Held pages stay parsed up to this much HTML in all, so that most are parsed only once.
-_PARSED_LENGTH = 2_000_000
-
 
 @dataclass(slots=True, eq=False)
-class Ticket:
+class PendingPage:
     """A released page, until its item is delivered."""
 
-    page: Page
+    url: str
     family: str
-    visit: Visit | None = None
+    spider_items: Any  # the caller's, returned with the item
     row: int | None = None  # in the spool
+    source: ParsedPage | Body | None = None  # what its item will be made from
     item: BodyItem | None = None
     undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none
 
 
 class Engine:
+    """Turns each page that it admits into exactly one item.
+
+    `admit` is the middleware's half: it holds a page or releases it. `finish` is the pipeline's:
+    it learns from a release and makes its items. A held page stays in the spool until the caller
+    reports it `delivered`. Calls may come from any thread, but one at a time.
+    """
+
     def __init__(self, options: Options, job_folder: Path | None = None) -> None:
-        """With a *job_folder*, held pages and lessons outlive the process."""
+        """With a *job_folder*, held pages and what is learned outlive the process."""
         check_selectors(options.selectors)
         self.options = options
         self.stats: Counter[str] = Counter()
@@ -63,32 +59,30 @@ class Engine:
         self.store = open_store(place, self._fail)
         self._spool = Spool(job_folder and job_folder / "spool.sqlite", self._fail)
         self.holding = Holding(self._spool, options.family_size, options.max_wait)
-        self.families = Families(self.store, options.method)
-        self._report = _report(options, self.families)
-        self._method = METHODS[options.method](options, self.families)
+        self.families = Families(self.store)
+        self._extraction = Extraction(options, self.store, self.stats)
+        self._report = self._open_report()
         self._duplicates = (
             DuplicateIndex(self.store, options.similarity) if options.duplicates else None
         )
-        self._unfinished: deque[list[Ticket]] = deque()
-        self._parsed: OrderedDict[int, Visit] = OrderedDict()
-        self._parsed_length = 0
+        # For each release, the steps that remain. A step makes one item.
+        self._unfinished: deque[Iterator[PendingPage]] = deque()
 
-    def admit(self, page: Page) -> list[Ticket]:
+    def admit(self, page: Page) -> list[PendingPage]:
         """Take in a page, and return the pages that it releases: itself, its family or none."""
-        # The decision must not depend on how far behind the pipeline is.
-        while self._unfinished:
-            self._finish_release()
+        self._finish_all()  # the decision must not depend on how far behind the pipeline is
         self.stats["pages"] += 1
-        try:
-            if self.options.selectors and not (page.refusal or page.selected):
-                selectors = selectors_for(page.host, self.options.selectors)
-                page = apply_selectors(page, selectors) if selectors else page
-            return self._hold_or_pass(visit(page))
-        except Exception as error:
-            family = self.families.join(page.host, ())
-            return self._queue([Ticket(_refused(page, error), family.key)])
+        parsed, navbar = self._extraction.parse(page)
+        family = self.families.join(page.host, navbar)
+        self.stats["families"] += family.pages == 1
+        outcome = self._extraction.take(parsed, family)
+        if isinstance(outcome, Wait) and self.holding.hold(family.key, outcome.fingerprint, parsed):
+            self.stats["held"] += 1
+            return self._queue_rows(family.key, self.holding.release_if_full(family.key))
+        source = outcome if isinstance(outcome, Body) else parsed
+        return self._queue([PendingPage(page.url, family.key, page.spider_items, source=source)])
 
-    def release_overdue(self) -> list[Ticket]:
+    def release_overdue(self) -> list[PendingPage]:
         """Release one family that has waited `max_wait`, if there is one."""
         family = self.holding.longest_overdue()
         return self.release(family) if family else []
@@ -97,25 +91,26 @@ class Engine:
         """List the families that hold pages, largest first: they teach their host's others."""
         return sorted(self.holding.families(), key=lambda key: -self.holding.size(key))
 
-    def release(self, family: str) -> list[Ticket]:
-        return self._queue([self._ticket(family, row) for row in self.holding.release(family)])
+    def release(self, family: str) -> list[PendingPage]:
+        return self._queue_rows(family, self.holding.release(family))
 
-    def finish(self, ticket: Ticket) -> BodyItem:
+    def finish(self, pending: PendingPage) -> BodyItem:
         """Return a released page's item. Releases are worked off in their order."""
-        while ticket.item is None:
-            self._finish_release()
-        return ticket.item
+        while pending.item is None:
+            self._step()
+        return pending.item
 
-    def delivered(self, *tickets: Ticket) -> None:
-        for ticket in tickets:
-            if ticket.row is not None:
-                self.holding.forget(ticket.row)
+    def delivered(self, *pages: PendingPage) -> None:
+        for pending in pages:
+            if pending.row is not None:
+                self.finish(pending)  # a page without items still teaches, and needs its row
+                self.holding.forget(pending.row)
 
     def recover(self) -> deque[int]:
         """List the rows that a killed run left in the spool, for `readmit`."""
         return deque(self.holding.leftovers())
 
-    def readmit(self, row: int) -> list[Ticket]:
+    def readmit(self, row: int) -> list[PendingPage]:
         self.stats["recovered"] += 1
         release = self.admit(self.holding.page(row))
         if release and release[0].row is None:
@@ -125,92 +120,58 @@ class Engine:
         return release
 
     def close(self) -> None:
-        while self._unfinished:  # pages without items still teach their families
-            self._finish_release()
-        self.families.save()
+        self._finish_all()
+        self._save()
         if self._report:
             self._report.write()
         self.store.close()
         self._spool.close()
 
-    def _hold_or_pass(self, found: Visit) -> list[Ticket]:
-        page = found.page
-        family = self.families.join(page.host, find_navbar(found.tree))
-        self.stats["families"] += family.pages == 1
-        if not self._is_ready(found, family):
-            fingerprint = None if found.listing else found.glance.measures.fingerprint()
-            if (row := self.holding.hold(family.key, fingerprint, page)) is not None:
-                self.stats["held"] += 1
-                self._keep_parsed(row, found)
-                rows = self.holding.release_if_full(family.key)
-                return self._queue([self._ticket(family.key, row) for row in rows])
-        return self._queue([Ticket(page, family.key, found)])
+    def _queue_rows(self, family: str, rows: list[int]) -> list[PendingPage]:
+        release = []
+        for row in rows:
+            parsed, spider_items = self.holding.take_out(row)
+            release.append(PendingPage(parsed.url, family, spider_items, row, parsed))
+        return self._queue(release)
 
-    def _is_ready(self, found: Visit, family: Family) -> bool:
-        return (
-            self._method.is_ready(found, family)
-            or found.is_blank
-            or (self.families.catch_up(family.host) and self._method.is_ready(found, family))
-        )
-
-    def _keep_parsed(self, row: int, found: Visit) -> None:
-        self._parsed[row] = found
-        self._parsed_length += len(found.page.html)
-        while self._parsed_length > _PARSED_LENGTH:
-            self._parsed_length -= len(self._parsed.popitem(last=False)[1].page.html)
-
-    def _ticket(self, family: str, row: Row) -> Ticket:
-        found = self._parsed.pop(row.id, None)
-        if found is None:
-            return Ticket(self.holding.page(row.id), family, row=row.id)
-        self._parsed_length -= len(found.page.html)
-        return Ticket(found.page, family, found, row.id)
-
-    def _queue(self, release: list[Ticket]) -> list[Ticket]:
+    def _queue(self, release: list[PendingPage]) -> list[PendingPage]:
         if release:
-            self._unfinished.append(release)
+            self._unfinished.append(self._make_items(release))
         return release
 
-    def _finish_release(self) -> None:
-        release = self._unfinished.popleft()
+    def _finish_all(self) -> None:
+        while self._unfinished:
+            self._step()
+
+    def _step(self) -> None:
+        if next(self._unfinished[0], None) is None:
+            self._unfinished.popleft()
+
+    def _make_items(self, release: list[PendingPage]) -> Iterator[PendingPage]:
         family = self.families.find(release[0].family)
-        for ticket, body in zip(release, self._bodies(release, family), strict=True):
-            item = body_item(ticket.page.url, ticket.family, body, self.options)
-            if self._duplicates and item["kind"] == "article" and body.blocks:
-                self._mark_duplicate(item, body)
-            self.stats[f"kind/{item['kind']}"] += 1
-            if body.method:
-                self.stats[f"method/{body.method}"] += 1
-            if self._report:
-                self._report.add(ticket.page, family, body, item)
-            ticket.item = item  # last: the event loop takes it at once, while we may be in a thread
-        if release[0].row is not None:
-            self.families.share(family)
+        held = [pending.source for pending in release if isinstance(pending.source, ParsedPage)]
+        read_body = self._extraction.learn(held, family)
+        if held:
+            self._save(family)  # for other crawls on the store, and in case this one is killed
+        for pending in release:
+            source, pending.source = pending.source, None
+            assert source is not None
+            body = source if isinstance(source, Body) else read_body(source)
+            # Set last: the event loop takes it at once, while we may be in a thread.
+            pending.item = self._item(pending.url, family, body)
+            yield pending
 
-    def _bodies(self, release: list[Ticket], family: Family) -> list[Body]:
-        try:
-            visits = [ticket.visit or visit(ticket.page) for ticket in release]
-            for ticket in release:
-                ticket.visit = None  # extraction uses its tree up
-            if visits[0].is_blank:  # never held, so always alone
-                title, refusal = visits[0].tree.title or None, visits[0].page.refusal
-                return [Body(None, [], title=title, refusal=refusal)]
-            bodies = self._method.bodies(visits, family)
-            return [self._completed(*pair) for pair in zip(bodies, visits, strict=True)]
-        except Exception as error:
-            if len(release) == 1:
-                return [Body(None, [], refusal=_refused(release[0].page, error).refusal)]
-            logger.debug("Extracting the pages of %s one by one", family.key, exc_info=True)
-            return [self._bodies([ticket], family)[0] for ticket in release]
-
-    def _completed(self, body: Body, found: Visit) -> Body:
-        if markup := found.page.selected:
-            body = selected_body(markup, body, found.tree.base_url, self.options.wanted)
-        elif self.options.selectors:
-            selectors = selectors_for(found.page.host, self.options.selectors)
-            self.stats["selector_misses"] += bool(selectors and selectors.body)
-        body.language = language_of(body.blocks, body.title, found.tree.declared_language)
-        return body
+    def _item(self, url: str, family: Family, body: Body) -> BodyItem:
+        item = body_item(url, family.key, body, self.options)
+        if self._duplicates and item["kind"] == "article" and body.blocks:
+            self._mark_duplicate(item, body)
+        self.stats[f"kind/{item['kind']}"] += 1
+        if body.method:
+            self.stats[f"method/{body.method}"] += 1
+        self.stats["doubted"] += bool(body.doubt)
+        if self._report:
+            self._report.add(family, body, item)
+        return item
 
     def _mark_duplicate(self, item: BodyItem, body: Body) -> None:
         assert self._duplicates is not None
@@ -225,18 +186,17 @@ class Engine:
             item["duplicate_of"], item["similarity"] = original
             self.stats["duplicates"] += 1
 
+    def _save(self, family: Family | None = None) -> None:
+        if self.store.lasting:
+            self.families.save(family.host if family else None)
+            self._extraction.method.save(family)
+
+    def _open_report(self) -> "Report | None":
+        if not self.options.report:
+            return None
+        from famex_scrapy.report.report import Report  # loads Jinja
+
+        return Report(Path(self.options.report).expanduser(), self._extraction.method)
+
     def _fail(self, error: StoreError) -> None:
         self.failure = self.failure or error
-
-
-def _report(options: Options, families: Families) -> "Report | None":
-    if not options.report:
-        return None
-    from famex_scrapy.report.report import Report  # loads Jinja
-
-    return Report(Path(options.report).expanduser(), families)
-
-
-def _refused(page: Page, error: Exception) -> Page:
-    logger.warning("Could not extract %s", page.url, exc_info=error)
-    return page._replace(html="", refusal=f"extraction failed: {type(error).__name__}: {error}")

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from scrapy.http import Response
 
-from famex_scrapy.engine import Engine, Ticket
+from famex_scrapy.engine import Engine, PendingPage
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem, reason_to_drop
 from famex_scrapy.options import Options
@@ -62,7 +62,7 @@ class Extractor:
         if not isinstance(url, str) or not isinstance(html, Content):
             kinds = f"({type(url).__name__}, {type(html).__name__})"
             raise TypeError(f"A page is a URL as str and its HTML as str or bytes, not {kinds}.")
-        page = read_page(url, html, self._options.max_page_size, cargo=self._fed)
+        page = read_page(url, html, self._options.max_page_size, spider_items=self._fed)
         self._fed += 1
         items = self._items(self._engine.admit(page))
         while overdue := self._engine.release_overdue():
@@ -73,14 +73,14 @@ class Extractor:
         for family in self._engine.held_families():
             yield from self._items(self._engine.release(family))
 
-    def _items(self, release: list[Ticket]) -> list[tuple[int, BodyItem]]:
+    def _items(self, release: list[PendingPage]) -> list[tuple[int, BodyItem]]:
         """Return each item that is not dropped, with its page's place in the input."""
         items = []
-        for ticket in release:
-            item = self._engine.finish(ticket)
-            self._engine.delivered(ticket)
+        for pending in release:
+            item = self._engine.finish(pending)
+            self._engine.delivered(pending)
             if not reason_to_drop(item, self._options):
-                items.append((ticket.page.cargo, item))
+                items.append((pending.spider_items, item))
         return items
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from scrapy import Field, Item
 
-from famex_scrapy.body.body import Body
+from famex_scrapy.body import Body
 from famex_scrapy.options import Options
+from famex_scrapy.template.confidence import confidence_of
 
 
 class BodyItem(Item):
@@ -38,6 +39,9 @@ class BodyItem(Item):
     files = Field()
     images = Field()
 
+    # Newer fields come last, so that a CSV feed's columns keep their places.
+    confidence = Field()
+
 
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
     text = options.separator.join(body.blocks)
@@ -65,6 +69,7 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
     )
     for name in options.wanted:
         item[name] = _OPTIONAL_FIELDS[name](body)
+    item["confidence"] = confidence_of(body)
     return item
 
 

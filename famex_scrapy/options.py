@@ -18,7 +18,7 @@ DROPPABLE = ("duplicate", "listing", "empty")
 # The fields of every item. `FORMATS` names the optional ones.
 ITEM_FIELDS = (
     *("url", "family", "kind", "title", "published", "author", "source", "language", "text"),
-    *("pictures", "attachments", "method", "duplicate_of", "similarity", "error"),
+    *("pictures", "attachments", "method", "duplicate_of", "similarity", "error", "confidence"),
 )
 _PREFIX = "FAMEX_"
 _CREDENTIALS = re.compile(r"(?<=://).*@|(?<=password=)[^&]*")
@@ -199,7 +199,7 @@ class Options:
 
     @property
     def quorum(self) -> int:
-        """Pages that make a lesson trusted. Fewer than N: a release may mix several layouts."""
+        """Pages that make a template trusted. Fewer than N: a release may mix several layouts."""
         return (self.family_size + 1) // 2
 
     @cached_property

@@ -62,7 +62,10 @@ def test_the_sample_crawl_gives_the_item_shown(readme, tmp_path):
     (shown,) = map(json.loads, examples(readme, "json"))
     (item,) = [item for item in items if item["title"] == shown["title"]]
     portless = re.sub(r"127\.0\.0\.1:\d+", "127.0.0.1:8000", json.dumps(item))
-    assert json.loads(portless) == shown
+    # The crawl's order, and with it the last digits of a confidence, differ from run to run.
+    assert json.loads(portless) == shown | {
+        "confidence": pytest.approx(shown["confidence"], abs=0.05)
+    }
 
 
 @pytest.mark.parametrize("readme", READMES, ids=lambda path: path.name)

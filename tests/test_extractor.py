@@ -4,8 +4,8 @@ import pytest
 from scrapy.http import HtmlResponse
 
 from famex_scrapy import BodyItem, Extractor, OptionError, extract
-from famex_scrapy.body import templated
 from famex_scrapy.options import FORMATS, ITEM_FIELDS, Options
+from famex_scrapy.template import applying
 from tests import sites
 
 
@@ -39,7 +39,7 @@ def test_a_page_that_makes_extraction_raise_is_refused_alone(monkeypatch, positi
             raise ZeroDivisionError("odd page")
         return None, None, None
 
-    monkeypatch.setattr(templated, "read_credits", read_credits)
+    monkeypatch.setattr(applying, "read_credits", read_credits)
     items = extract(sites.articles(range(13)))
     bad = items.pop(position)
     assert (bad["kind"], bad["error"]) == (

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from xxhash import xxh32_hexdigest
 
 from famex_scrapy.item import BodyItem
-from famex_scrapy.page.render import markdown_heading
 from famex_scrapy.page.urls import host_of
+from famex_scrapy.render.markup import markdown_heading
 
 Writer = Callable[[BodyItem], None]
 
@@ -22,7 +22,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _LONGEST_CELL = 32_000
 _FRONT_MATTER = (
     *("url", "title", "published", "author", "source", "language", "kind", "duplicate_of"),
-    *("similarity", "attachments", "error"),
+    *("similarity", "attachments", "error", "confidence"),
 )
 _UNSAFE_IN_NAME = re.compile(r"[^\w.-]+|\.{2,}")
 # In characters of up to four bytes, under the usual limit of 255 bytes.

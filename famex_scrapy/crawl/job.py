@@ -20,7 +20,7 @@ from famex_scrapy.crawl.feeds import CsvGuard
 from famex_scrapy.crawl.own_items import OwnItems
 from famex_scrapy.crawl.releases import Releases
 from famex_scrapy.crawl.stats import Stats
-from famex_scrapy.engine import Engine, Ticket
+from famex_scrapy.engine import Engine, PendingPage
 from famex_scrapy.errors import FamexError
 from famex_scrapy.item import reason_to_drop
 from famex_scrapy.options import Options
@@ -34,7 +34,7 @@ _TICK = 0.5
 _BATCH = 32
 
 # The page of the item that the pipelines are working on, whatever they have made of the item.
-_current: ContextVar[Ticket | None] = ContextVar("famex_ticket", default=None)
+_current: ContextVar[PendingPage | None] = ContextVar("famex_pending_page", default=None)
 
 
 class Job:
@@ -62,7 +62,7 @@ class Job:
 
     def take(self, page: Page) -> None:
         self._releases.arrived.append(page)
-        if page.cargo != []:
+        if page.spider_items != []:
             internals.promise_item(self._crawler)
 
     def can_fill(self, item: Any) -> bool:
@@ -89,15 +89,15 @@ class Job:
     # The pipeline's side.
 
     async def around_pipelines(self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]) -> Any:
-        with self._releases.delivery(item) as ticket:
-            _current.set(ticket)
+        with self._releases.delivery(item) as pending:
+            _current.set(pending)
             return await pipelines(item if self.pipeline_is_listed else await self.fill(item))
 
     async def fill(self, item: Any) -> Any:
-        ticket = _current.get()
-        if ticket is None:
+        pending = _current.get()
+        if pending is None:
             return item
-        body = ticket.item or await self._calls.run(self._engine.finish, ticket)
+        body = pending.item or await self._calls.run(self._engine.finish, pending)
         if self.options.fields:
             self.own_items.fill(item, body)
         else:

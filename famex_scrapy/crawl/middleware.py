@@ -45,7 +45,7 @@ class FamilyMiddleware:
                 if page is None or isinstance(output, Request) or not is_item(output):
                     yield output
                 elif self.job.can_fill(output):
-                    page.cargo.append(self.job.own_items.pack(output))
+                    page.spider_items.append(self.job.own_items.pack(output))
                 else:
                     yield output
         finally:

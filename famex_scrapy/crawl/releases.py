@@ -9,7 +9,7 @@ from scrapy.utils.asyncio import sleep
 
 from famex_scrapy.crawl.calls import Calls
 from famex_scrapy.crawl.own_items import OwnItems
-from famex_scrapy.engine import Engine, Ticket
+from famex_scrapy.engine import Engine, PendingPage
 from famex_scrapy.item import BodyItem
 from famex_scrapy.page.page import Page
 
@@ -23,8 +23,8 @@ class Releases:
         self._leftovers = engine.recover()
         self._ready: deque[Any] = deque()
         # By id, until the pipelines are done with it. Keeping the item keeps its id from reuse.
-        self._tickets: dict[int, tuple[Any, Ticket]] = {}
-        self._delivered: list[Ticket] = []
+        self._pending: dict[int, tuple[Any, PendingPage]] = {}
+        self._delivered: list[PendingPage] = []
 
     @property
     def has_pages(self) -> bool:
@@ -32,7 +32,7 @@ class Releases:
 
     @property
     def items_to_come(self) -> int:
-        return self._engine.holding.count + len(self._tickets)
+        return self._engine.holding.count + len(self._pending)
 
     async def of_arrivals(self) -> AsyncIterator[Any]:
         """Admit the pages that have arrived, and yield the items that they release."""
@@ -65,15 +65,15 @@ class Releases:
                 yield self._ready.popleft()
 
     @contextmanager
-    def delivery(self, item: Any) -> Iterator[Ticket | None]:
-        """Wrap an item's way through the pipelines. Yields its ticket, if it is one of ours."""
-        _, ticket = self._tickets.get(id(item), (None, None))
+    def delivery(self, item: Any) -> Iterator[PendingPage | None]:
+        """Wrap an item's way through the pipelines. Yields its page, if it is one of ours."""
+        _, pending = self._pending.get(id(item), (None, None))
         try:
-            yield ticket
+            yield pending
         finally:
-            if ticket and self._tickets.pop(id(item), None):
-                ticket.undelivered -= 1
-                self._note_if_delivered(ticket)
+            if pending and self._pending.pop(id(item), None):
+                pending.undelivered -= 1
+                self._note_if_delivered(pending)
 
     async def forget_delivered(self) -> None:
         """Rows leave the spool a moment after their items' signals, never before."""
@@ -81,20 +81,19 @@ class Releases:
         if delivered:
             await self._calls.run(self._engine.delivered, *delivered)
 
-    async def _release(self, call: Callable[..., list[Ticket]], *arguments: Any) -> bool:
+    async def _release(self, call: Callable[..., list[PendingPage]], *arguments: Any) -> bool:
         release = await self._calls.run(call, *arguments)
-        for ticket in release:
-            page = ticket.page
-            if page.cargo is None:
-                items = [BodyItem(url=page.url, family=ticket.family)]
+        for pending in release:
+            if pending.spider_items is None:
+                items = [BodyItem(url=pending.url, family=pending.family)]
             else:
-                items = list(self._own_items.unpack(page.cargo, page.url))
+                items = list(self._own_items.unpack(pending.spider_items, pending.url))
             self._ready += items
-            self._tickets |= {id(item): (item, ticket) for item in items}
-            ticket.undelivered = len(items)
-            self._note_if_delivered(ticket)
+            self._pending |= {id(item): (item, pending) for item in items}
+            pending.undelivered = len(items)
+            self._note_if_delivered(pending)
         return bool(release)
 
-    def _note_if_delivered(self, ticket: Ticket) -> None:
-        if not ticket.undelivered and ticket.row is not None:
-            self._delivered.append(ticket)
+    def _note_if_delivered(self, pending: PendingPage) -> None:
+        if not pending.undelivered and pending.row is not None:
+            self._delivered.append(pending)

@@ -1,39 +1,23 @@
 """The frequency dictionary: on how many of a family's pages each string stands."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from xxhash import xxh64_hexdigest
-
+from famex_scrapy.page.keys import LONGEST_KEY, NOT_TEXT
 from famex_scrapy.page.sentences import ends_sentence
 
 # Past this many strings the rarer half is forgotten. Boilerplate is never in that half.
-_CAPACITY = 6000
-# Longer strings are kept as their start, for the report, and a hash.
-LONGEST_KEY = 64
+_CAPACITY = 8000
+# How many strings of all dictionaries stay in memory. The rest waits in the store.
+STRINGS_IN_MEMORY = 100_000
 # A copy may differ from its original by a breadcrumb or a counter: eight Chinese characters.
 _LEAST_NEWS = 24
 # A reprint shares at least this many long strings with an earlier page, and adds at most this
 # share to them.
 _REPRINT_STRINGS = 3
 _REPRINT_NEWS = 0.3
-_NUMBER = re.compile(r"\d+")
-
-
-def exact_key(text: str) -> str:
-    if len(text) <= LONGEST_KEY:
-        return text
-    return f"{text[:LONGEST_KEY]}…{xxh64_hexdigest(text.encode(errors='replace'))}"
-
-
-def masked_key(text: str) -> str:
-    """Let "Views: 7" and "Views: 31" be one string. A sentence keeps its numbers."""
-    if len(text) > LONGEST_KEY or ends_sentence(text):
-        return exact_key(text)
-    return _NUMBER.sub("0", text)
 
 
 @dataclass(slots=True)
@@ -42,29 +26,30 @@ class Dictionary:
     counts: Counter[str] = field(default_factory=Counter)
     reprints: int = 0  # pages left uncounted although they had some news
 
-    def count_page(self, keys: Iterable[str], capacity: int = _CAPACITY) -> None:
+    def count_page(self, keys: Iterable[str]) -> None:
         """Method A, step 3: a string counts once a page."""
         self.pages += 1
         self.counts.update(iter(dict.fromkeys(keys)))
-        if len(self.counts) > capacity:
-            self.counts = Counter(dict(self.counts.most_common(capacity // 2)))
+        if len(self.counts) > _CAPACITY:
+            # Of equally rare strings the newest stay, or new boilerplate could never add up.
+            newest_first = Counter(dict(reversed(self.counts.items())))
+            self.counts = Counter(dict(reversed(newest_first.most_common(_CAPACITY // 2))))
 
-    def count_unless_copy(
-        self, keys: Iterable[str], own: Mapping[str, float], capacity: int = _CAPACITY
-    ) -> None:
+    def count_unless_copy(self, keys: Iterable[str], own: Mapping[str, float]) -> None:
         """Count a page, unless it is a copy: that would make its body look frequent.
 
         *own* has the size of each string that could be the page's own: links are not.
         """
         if not (self.pages and self._is_copy(own)):
-            self.count_page(keys, capacity)
+            self.count_page(keys)
 
     def _is_copy(self, own: Mapping[str, float]) -> bool:
         new = own.keys() - self.counts.keys()
         news = sum(map(own.__getitem__, new))
         if news < _LEAST_NEWS and not any(map(ends_sentence, new)):
             return True
-        # A reprint has news of its own, but many pages like it show that what they share is frame.
+        # A reprint has news of its own, but many pages like it show that what they share is
+        # boilerplate.
         if self.reprints > self.pages or news > _REPRINT_NEWS * sum(own.values()):
             return False
         rare = max(1, self.pages // 2)
@@ -79,14 +64,18 @@ class Dictionary:
     def most_frequent(self, number: int) -> list[tuple[str, int]]:
         """Return repeated strings for people to read: of equally frequent ones, the longest."""
         repeated = [
-            (key, pages) for key, pages in self.counts.items() if pages > 1 and key[:1] != "\0"
+            (key, pages) for key, pages in self.counts.items() if pages > 1 and key[:1] != NOT_TEXT
         ]
         repeated.sort(key=lambda entry: (entry[1], len(entry[0])), reverse=True)
         return [(key[: LONGEST_KEY + 1], pages) for key, pages in repeated[:number]]
+
+    @property
+    def weight(self) -> int:
+        return len(self.counts)
 
     def to_json(self) -> dict[str, Any]:
         return {"pages": self.pages, "counts": self.counts, "reprints": self.reprints}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
+    def from_json(cls, _: str, data: dict[str, Any]) -> Self:
         return cls(data["pages"], Counter(data["counts"]), data["reprints"])

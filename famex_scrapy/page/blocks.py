@@ -1,100 +1,86 @@
-"""Turn elements into ordered blocks of text, inside the parser's C code."""
+"""The one reader of blocks: the texts between an element's line breaks, in reading order."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass
+from itertools import compress
+from operator import attrgetter
+from typing import Any
 
+import numpy as np
+from turbohtml import NodeFilter, NodeIterator
+
+from famex_scrapy.arrays import Integers
+from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
 from famex_scrapy.page.text import tidy, without_controls
-from famex_scrapy.page.tree import Element, Text
 
-# The commonest come first: selectors are tried in order.
-BLOCK_TAGS = tuple(
-    "p div br td li tr ul h1 h2 h3 h4 h5 h6 dd dt dl th table tbody pre ol section "
-    "blockquote address article aside body caption center details dir fieldset figcaption "
-    "figure footer form header hgroup hr legend listing main marquee menu nav plaintext "
-    "summary tfoot thead xmp".split()
-)
-CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
-_INLINE = f":not({','.join(BLOCK_TAGS)})"
-# As the common syntax highlighters name them.
-_LINE_NUMBERS = "td.gutter,.linenos,.lineno,pre .lnt,pre .ln,.line-numbers-wrapper"
-_LINES_OF_CODE = frozenset({"br", "div", "li", "p", "tr"})
-
-# The parser lets no NUL into a text, so a page cannot forge these marks.
-_PICTURE_MARK = "\0p"
-_CODE_MARK = "\0c"
+# The parser lets no NUL into a text, so a page cannot forge this mark.
+_PICTURE_MARK = "\0"
+_TAG = attrgetter("tag")
 
 
 @dataclass(frozen=True, slots=True)
 class Blocks:
-    """Text in reading order. Each image stands with the number of blocks that precede it."""
-
     texts: list[str]
-    images: list[tuple[int, Element]]
+    spans: list[tuple[int, int]]  # where each stands in the root's `text`
+    images: list[tuple[int, Element]]  # each with the number of blocks that precede it
 
 
-def read_blocks(containers: Iterable[Element]) -> Blocks:
-    """Return the blocks of *containers*. Their inline markup is used up."""
-    texts: list[str] = []
-    images: list[tuple[int, Element]] = []
-    for container in containers:
-        waiting = iter(_mark(container))
-        container.strip_tags(_INLINE).normalize()
-        for string in container.stripped_strings:
-            if "\0" in string:
-                images += [(len(texts), next(waiting)) for _ in range(string.count(_PICTURE_MARK))]
-                string = string.replace(_PICTURE_MARK, "")
-                if string.startswith(_CODE_MARK):
-                    if code := _trim_code(string.removeprefix(_CODE_MARK)):
-                        texts.append(code)
-                    continue
-            if text := tidy(string):
-                texts.append(text)
-    return Blocks(texts, images)
+def excerpt(containers: Iterable[Element]) -> Element:
+    """Return copies of *containers* under one root, which the caller may change."""
+    return Element("div", children=[Element("div", children=[deepcopy(c)]) for c in containers])
 
 
-def labelled_blocks(
-    root: Element, labels: list[tuple[Element, str]]
-) -> list[tuple[str, str | None]]:
-    """Return the blocks of *root*, each with the label of the nearest labelled element above it."""
-    by_element = dict(labels)
-    for element in by_element:
-        element.tag = element.tag if element.tag in BLOCK_TAGS else "div"
-    for code in list(root.iter_elements(CODE_TAGS)):
-        code.text = code_text(code)
-    root.strip_tags(_INLINE).normalize()
-    blocks = []
-    for node in root.descendants:
-        if isinstance(node, Text) and tidy(node.data):
-            above = [element for element in node.ancestors if isinstance(element, Element)]
-            text = _trim_code(node.data) if above[0].tag in CODE_TAGS else tidy(node.data)
-            blocks.append((text, next(filter(None, map(by_element.get, above)), None)))
+def read_blocks(root: Element) -> Blocks:
+    """The parser's C code merges inline markup, in a copy, until each text node is a block."""
+    flat = deepcopy(root)
+    images = iter(list(root.iter_elements("img")))
+    for image in list(flat.iter_elements("img")):
+        image.replace_with(Text(_PICTURE_MARK))
+    code = {element.text for element in flat.iter_elements(CODE_TAGS, include_self=True)}
+    if inline := set(map(_TAG, flat.iter_elements())) - BLOCK_TAGS:
+        flat.strip_tags(_any_of(inline))
+    flat.normalize()
+
+    blocks, end = Blocks([], [], []), 0
+    for string in flat.strings:
+        if _PICTURE_MARK in string:
+            at = len(blocks.texts)
+            blocks.images.extend((at, next(images)) for _ in range(string.count(_PICTURE_MARK)))
+            string = string.replace(_PICTURE_MARK, "")
+        start, end = end, end + len(string)
+        if not string.isspace() and (
+            text := _trim_code(string) if string in code else tidy(string)
+        ):
+            blocks.texts.append(text)
+            blocks.spans.append((start, end))
     return blocks
 
 
-def code_text(element: Element) -> str:
-    """Return the text of a code block, whose lines a highlighter may have made elements."""
-    for line in list(element.iter_elements(_LINES_OF_CODE)):
-        if line.tag == "br" or not line.text.endswith("\n"):
-            line.insert_after(Text("\n"))
-    return element.text
+def text_nodes(root: Element, blocks: Blocks) -> tuple[list[str], list[Element], Integers]:
+    """Return the text, the parent and the block of each text node that is part of a block."""
+    nodes: list[Any] = list(NodeIterator(root, NodeFilter.SHOW_TEXT))
+    data = list(map(attrgetter("data"), nodes))
+    lengths = np.fromiter(map(len, data), np.intp, len(data))
+    offsets = np.cumsum(lengths) - lengths
+    starts, ends = np.array(blocks.spans, np.intp).reshape(-1, 2).T
+    block_of = starts.searchsorted(offsets, "right") - 1
+    strings = list(map(str.strip, data))
+    has_text = np.fromiter(map(bool, strings), bool, len(data))
+    is_kept = has_text & (block_of >= 0) & (offsets < ends[block_of])
+    kept = is_kept.tolist()
+    parents = list(map(attrgetter("parent"), compress(nodes, kept)))
+    return list(compress(strings, kept)), parents, block_of[is_kept]
 
 
-def drop_line_numbers(container: Element) -> None:
-    if container.find("pre"):
-        container.remove(_LINE_NUMBERS)
-
-
-def _mark(container: Element) -> list[Element]:
-    """Put marks in the text for code and images, which merging inline markup would hide."""
-    for code in list(container.iter_elements(CODE_TAGS, include_self=True)):
-        code.text = _CODE_MARK + code_text(code)
-    images = list(container.iter_elements("img"))
-    for image in images:
-        image.replace_with(Text(_PICTURE_MARK))
-    return images
+def _any_of(tags: set[str]) -> str:
+    """A short list of tags matches quickly, but a broken tag's name would break the selector."""
+    if all(tag.isascii() and tag.isalpha() and tag.islower() for tag in tags):
+        return ",".join(tags)
+    return f":not({','.join(BLOCK_TAGS)})"
 
 
 def _trim_code(code: str) -> str:
     """Drop blank lines at the ends, but not the first line's indentation."""
-    code = without_controls(code).replace("\xa0", " ").rstrip()
+    code = without_controls(code).rstrip()
     return code[code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1 :]

@@ -5,7 +5,7 @@ from itertools import groupby, islice
 from xxhash import xxh32_hexdigest
 
 from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tree import Element, Tree
+from famex_scrapy.page.tags import Element
 
 Navbar = tuple[str, ...]
 
@@ -20,11 +20,11 @@ _FEWEST_LABELS = 3
 _SAME_NAVBAR = 0.4
 
 
-def find_navbar(tree: Tree) -> Navbar:
+def find_navbar(body: Element) -> Navbar:
     """Return the navbar's labels, or nothing for a page without one."""
     links = [
         (link, label)
-        for link in islice(tree.body.iter_elements("a"), _LINKS_READ)
+        for link in islice(body.iter_elements("a"), _LINKS_READ)
         if (label := link.text.strip()) and size_of(label) <= _LONGEST_LABEL
     ]
     labels: list[str] = []

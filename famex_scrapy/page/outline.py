@@ -1,81 +1,89 @@
-"""List a page's strings with the path of elements above each: what learning works on."""
+"""A page's outline: the elements that hold its blocks, each with its step and its parent."""
 
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import takewhile
+from sys import intern
 
-from turbohtml import NodeFilter, NodeIterator
+from famex_scrapy.page.steps import LAST_POSITION, POSITIONAL_TAGS, Step, step_of
+from famex_scrapy.page.tags import BLOCK_TAGS, Element
 
-from famex_scrapy.page.blocks import BLOCK_TAGS
-from famex_scrapy.page.steps import LAST_POSITION, Step, step_of
-from famex_scrapy.page.tree import Element, Tree
-
-# Editors and highlighters wrap every word; inside a paragraph that is never structure.
-_STYLING = ":is(span,font):is(p *,pre *)"
-_BLOCK_TAGS = frozenset(BLOCK_TAGS)
-# Table layouts tell their nameless parts apart by position alone.
-_POSITIONAL = frozenset({"div", "table", "td", "tr"})
-
-# Of an element: the row of its nearest step, whether it is that step, whether it is in a link.
-_Place = tuple[int, bool, bool]
+_LONGEST_NAMES = 300
+_POSITIONED = {
+    (tag, position): Step(tag, (), position)
+    for tag in POSITIONAL_TAGS
+    for position in range(1, LAST_POSITION + 1)
+}
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Outline:
-    """Two tables: the elements that hold text, parents first, and the strings in page order."""
+    """A row for each element, parents first. Row 0 is <body>, which is its own parent."""
 
-    tree: Tree
-    elements: list[Element]
-    parents: list[int]
-    steps: list[Step]
-    strings: list[str] = field(default_factory=list)
-    holders: list[int] = field(default_factory=list)  # each string's row among the elements
-    linked: list[bool] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=lambda: [Step("body")])
+    parents: list[int] = field(default_factory=lambda: [0])
+    names: list[str] = field(default_factory=lambda: [""])  # the whole id, class and role
+    positions: list[int] = field(default_factory=lambda: [0])  # also of those with names
+    more_classes: dict[int, tuple[str, ...]] = field(default_factory=dict)  # beyond its step's
+    holders: list[int] = field(default_factory=list)  # for each block, the row that holds it
 
 
-def outline(tree: Tree) -> Outline:
-    """Return the outline of *tree*, whose styling within paragraphs is used up."""
-    body = tree.cleaned_body()
-    body.strip_tags(_STYLING).normalize()
-    result = Outline(tree, [body], [-1], [step_of("body", None, None, 0, True)])
-    places: dict[Element, _Place] = {body: (0, True, False)}
-    node: Any
-    for node in NodeIterator(body, NodeFilter.SHOW_TEXT):
-        if string := node.data.strip():
-            parent = node.parent
-            row, _, linked = places.get(parent) or _place(parent, places, result)
-            result.strings.append(string)
-            result.holders.append(row)
-            result.linked.append(linked)
+def outline(body: Element, ends: list[tuple[Element, Element]]) -> Outline:
+    """*ends* has, for each block, the parents of its first and of its last text node."""
+    around = [_block_around(first) for first, _ in ends]
+    blocks_in = Counter(around)
+    result, rows = Outline(), {body: 0}
+    for block, (first, last) in zip(around, ends, strict=True):
+        # Where line breaks part an element's text, a headline may differ only by its <font>.
+        is_parted = blocks_in[block] > 1 or (first != block and first.attr("id"))
+        holder = _common_ancestor(first, last, block) if is_parted and block.tag != "p" else block
+        if holder.tag == "a":  # links come and go within a text
+            holder = parent_of(holder)
+        result.holders.append(_row_of(holder, rows, result))
     return result
 
 
-def _place(element: Any, places: dict[Element, _Place], result: Outline) -> _Place:
+def parent_of(element: Element) -> Element:
+    parent = element.parent
+    assert isinstance(parent, Element)  # only <html> has none, and we stop at <body>
+    return parent
+
+
+def _block_around(element: Element) -> Element:
+    while element.tag not in BLOCK_TAGS:
+        element = parent_of(element)
+    return element
+
+
+def _common_ancestor(first: Element, last: Element, block: Element) -> Element:
+    if first == last:
+        return first
+    above_last = {last, *takewhile(block.__ne__, last.ancestors)}
+    while first != block and first not in above_last:
+        first = parent_of(first)
+    return first
+
+
+def _row_of(element: Element, rows: dict[Element, int], result: Outline) -> int:
     """Add *element* to the outline, after those of its ancestors that are new."""
     unplaced = []
-    while element not in places:
+    while element not in rows:
         unplaced.append(element)
-        element = element.parent
-    row, direct, linked = places[element]
+        element = parent_of(element)
+    row = rows[element]
     for element in reversed(unplaced):
-        tag = element.tag
-        if tag == "a":
-            linked = linked or element.attr("href") is not None
-            direct = False
-        # Parsel's tree has no implied tbody, and our selectors must work in `response.css()`.
-        elif tag == "tbody" or (linked and tag not in _BLOCK_TAGS):
-            direct = False
-        else:
-            id_, classes = element.attr("id"), element.attr("class")
-            step = step_of(tag, id_, classes, 0, direct)
-            if tag in _POSITIONAL and not step.names:
-                step = step_of(tag, id_, classes, _position(element, tag), direct)
-            result.parents.append(row)
-            row = len(result.steps)
-            result.steps.append(step)
-            result.elements.append(element)
-            direct = True
-        place = places[element] = row, direct, linked
-    return place
+        tag, id_, classes = element.tag, element.attr("id"), element.attr("class")
+        step, more_classes = step_of(tag, id_, classes)
+        position = _position(element, tag) if tag in POSITIONAL_TAGS else 0
+        role = element.attr("role") or element.attr("itemprop")
+        result.names.append(intern(f"{id_ or ''} {classes or ''} {role or ''}"[:_LONGEST_NAMES]))
+        result.steps.append(_POSITIONED[tag, position] if position and not step.names else step)
+        if more_classes:
+            result.more_classes[len(rows)] = more_classes
+        result.positions.append(position)
+        result.parents.append(row)
+        row = rows[element] = len(rows)
+    return row
 
 
 def _position(element: Element, tag: str) -> int:

@@ -23,7 +23,7 @@ class Page(NamedTuple):
     html: str
     refusal: str | None = None  # why it can't be read
     selected: str | None = None  # the markup that the user's own selectors chose
-    cargo: Any = None  # the caller's, returned with the item
+    spider_items: Any = None  # the caller's, returned with the item
 
     @property
     def host(self) -> str:
@@ -34,13 +34,20 @@ def is_page(response: Response) -> bool:
     return isinstance(response, HtmlResponse) and 200 <= response.status < 300
 
 
-def read_page(url: str, content: str | bytes | Response, max_size: int, cargo: Any = None) -> Page:
+def read_page(
+    url: str, content: str | bytes | Response, max_size: int, spider_items: Any = None
+) -> Page:
     """Decode *content*, unless it is too large or no text at all."""
     size = len(content.body if isinstance(content, Response) else content)
     if isinstance(content, str) and size <= max_size < 4 * size:
         size = len(content.encode(errors="replace"))
     if size > max_size:
-        return Page(url, "", f"the page is over the size limit of {max_size} bytes", cargo=cargo)
+        return Page(
+            url,
+            "",
+            f"the page is over the size limit of {max_size} bytes",
+            spider_items=spider_items,
+        )
     if isinstance(content, str):
         html = content
     elif isinstance(content, TextResponse):
@@ -49,10 +56,12 @@ def read_page(url: str, content: str | bytes | Response, max_size: int, cargo: A
         body = content.body if isinstance(content, Response) else content
         html = html_to_unicode(None, body, url=url)[1]
     if _is_binary(html[:_SNIFFED_LENGTH]):
-        return Page(url, "", "the page is binary data, not HTML", cargo=cargo)
+        return Page(url, "", "the page is binary data, not HTML", spider_items=spider_items)
     if isinstance(content, Response) and _is_truncated(content, html):
-        return Page(url, "", "the page is truncated: its download broke off", cargo=cargo)
-    return Page(url, html.removeprefix("\ufeff"), cargo=cargo)
+        return Page(
+            url, "", "the page is truncated: its download broke off", spider_items=spider_items
+        )
+    return Page(url, html.removeprefix("\ufeff"), spider_items=spider_items)
 
 
 def _is_binary(start: str) -> bool:

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from famex_scrapy.body.body import Body
+from famex_scrapy.body import Body, Decision
 from famex_scrapy.errors import OptionError
-from famex_scrapy.family.families import Families, Family
+from famex_scrapy.family.families import Family
 from famex_scrapy.item import BodyItem
-from famex_scrapy.page.page import Page
-from famex_scrapy.report.reasons import Decision, explain
+from famex_scrapy.methods.method import Method
 
 logger = logging.getLogger(__name__)
 
@@ -32,9 +31,10 @@ _BLOCK_LENGTH = 160
 _GROUPS_SHOWN = 100
 _COPIES_PER_GROUP = 10
 _SUSPECTS_SHOWN = 40
-# Explaining parses a page again, which a huge one isn't worth.
-_LARGEST_SAMPLE = 1_000_000
+# In blocks: listing every decision on a huge page isn't worth its time.
+_LARGEST_SAMPLE = 10_000
 _SHORT_TEXT = 40
+_LOW_CONFIDENCE = 0.5
 
 
 class _Run(NamedTuple):
@@ -57,43 +57,41 @@ class _Sample(NamedTuple):
 
 @dataclass(slots=True)
 class _FamilyView:
-    key: str
-    navbar: tuple[str, ...]
+    family: Family
     kinds: Counter[str] = field(default_factory=Counter)
     urls: list[tuple[str, str]] = field(default_factory=list)
     samples: list[_Sample] = field(default_factory=list)
 
 
 class Report:
-    def __init__(self, path: Path, families: Families) -> None:
+    def __init__(self, path: Path, method: Method) -> None:
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise OptionError(f"The report can't be written to {path}.")
-        self._path, self._families = path, families
+        self._path, self._method = path, method
         self._kinds: Counter[str] = Counter()
         self._views: dict[str, _FamilyView] = {}
         self._groups: dict[str, list[tuple[str, float]]] = {}
         self._duplicates = 0
         self._suspects: list[tuple[int, int, str, str]] = []
 
-    def add(self, page: Page, family: Family, body: Body, item: BodyItem) -> None:
+    def add(self, family: Family, body: Body, item: BodyItem) -> None:
         self._kinds[item["kind"]] += 1
-        self._add_to_family(page, family, body, item)
+        self._add_to_family(family, body, item)
         if original := item["duplicate_of"]:
             self._duplicates += 1
             if original in self._groups or len(self._groups) < _GROUPS_SHOWN:
                 copies = self._groups.setdefault(original, [])
-                copies += [(page.url, item["similarity"])][: _COPIES_PER_GROUP - len(copies)]
-        if suspicion := _suspicion(item):
+                copies += [(item["url"], item["similarity"])][: _COPIES_PER_GROUP - len(copies)]
+        if suspicion := _suspicion(item, body.doubt):
             urgency, why = suspicion
-            heapq.heappush(self._suspects, (urgency, -self._kinds.total(), page.url, why))
+            heapq.heappush(self._suspects, (urgency, -self._kinds.total(), item["url"], why))
             if len(self._suspects) > _SUSPECTS_SHOWN:
                 heapq.heappop(self._suspects)
 
     def write(self) -> None:
         views = heapq.nlargest(_FAMILIES_SHOWN, self._views.values(), key=lambda v: v.kinds.total())
-        families = [self._families.find(view.key) for view in views]
-        dictionaries = map(self._families.dictionary, families)
+        learned = (self._method.learned(view.family) for view in views)
         pages = Environment(
             loader=PackageLoader("famex_scrapy.report", "."),
             autoescape=True,
@@ -105,11 +103,11 @@ class Report:
             families=[
                 (
                     view,
-                    family.templates,
+                    templates,
                     dictionary.pages,
                     dictionary.most_frequent(_BOILERPLATE_SHOWN),
                 )
-                for view, family, dictionary in zip(views, families, dictionaries, strict=True)
+                for view, (templates, dictionary) in zip(views, learned, strict=True)
             ],
             pages_not_shown=self._kinds.total() - sum(view.kinds.total() for view in views),
             groups=self._groups,
@@ -122,27 +120,27 @@ class Report:
         except OSError as error:
             logger.error("Could not write the report: %s", error)
 
-    def _add_to_family(self, page: Page, family: Family, body: Body, item: BodyItem) -> None:
+    def _add_to_family(self, family: Family, body: Body, item: BodyItem) -> None:
         if family.key not in self._views and len(self._views) >= _FAMILIES_WATCHED:
             largest = heapq.nlargest(
                 _FAMILIES_WATCHED // 2, self._views.values(), key=lambda v: v.kinds.total()
             )
-            self._views = {view.key: view for view in largest}
-        view = self._views.setdefault(family.key, _FamilyView(family.key, family.navbar))
+            self._views = {view.family.key: view for view in largest}
+        view = self._views.setdefault(family.key, _FamilyView(family))
         view.kinds[item["kind"]] += 1
         if len(view.urls) < _URLS_PER_FAMILY:
-            view.urls.append((page.url, item["kind"]))
+            view.urls.append((item["url"], item["kind"]))
         # Listings come first in a crawl, and one of them is enough.
         wanted = _SAMPLES_PER_FAMILY - 1 if item["kind"] == "article" else 1
-        if body.method and len(page.html) <= _LARGEST_SAMPLE:
+        if body.method and len(body.blocks) <= _LARGEST_SAMPLE:
             if (
                 sum((s.kind == "article") == (item["kind"] == "article") for s in view.samples)
                 < wanted
             ):
-                runs = _runs(explain(page, body, self._families.dictionary(family)))
+                runs = _runs(body.decisions())
                 shown, more = runs[:_RUNS_PER_SAMPLE], max(0, len(runs) - _RUNS_PER_SAMPLE)
                 view.samples.append(
-                    _Sample(page.url, body.title, item["kind"], body.method, shown, more)
+                    _Sample(item["url"], body.title, item["kind"], body.method, shown, more)
                 )
                 view.samples.sort(key=lambda sample: sample.kind)
 
@@ -164,12 +162,14 @@ def _runs(decisions: list[Decision]) -> list[_Run]:
     return runs
 
 
-def _suspicion(item: BodyItem) -> tuple[int, str] | None:
+def _suspicion(item: BodyItem, doubt: str | None) -> tuple[int, str] | None:
     """Return how urgently a page deserves a look, and why."""
     if item["error"]:
-        return 4 if item["kind"] == "refused" else 3, f"{item['kind']}: {item['error']}"
+        return 5 if item["kind"] == "refused" else 4, f"{item['kind']}: {item['error']}"
     if item["kind"] == "listing":
         return None
+    if item["confidence"] < _LOW_CONFIDENCE:
+        return 3, f"its confidence is {item['confidence']}" + (f": {doubt}" if doubt else "")
     if item["method"] == "page":
         return 2, "no other page had its layout, so it was extracted alone"
     if len(item["text"]) < _SHORT_TEXT and not (item["attachments"] or item["pictures"]):

@@ -1,1 +1,1 @@
-"""Where lessons and the duplicate index are kept: one small interface, on SQLite and Redis."""
+"""Keeps what is learned and the duplicate index: one small interface, on SQLite and Redis."""

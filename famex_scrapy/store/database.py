@@ -5,7 +5,6 @@ from contextlib import closing
 from pathlib import Path
 
 from famex_scrapy.errors import StoreError
-from famex_scrapy.store.base import FORMAT_VERSION
 
 # Seconds to wait for another crawl's write, which takes well under a millisecond.
 _BUSY_TIMEOUT = 30
@@ -15,7 +14,9 @@ _MAGIC = b"SQLite format 3\0"
 _APPLICATION_ID_AT = slice(68, 72)
 
 
-def open_database(path: Path | None, application_id: int, schema: str) -> sqlite3.Connection:
+def open_database(
+    path: Path | None, application_id: int, version: int, schema: str
+) -> sqlite3.Connection:
     """Without *path*, the database is a nameless file that vanishes even if we are killed."""
     try:
         if path is None:
@@ -24,11 +25,11 @@ def open_database(path: Path | None, application_id: int, schema: str) -> sqlite
             return connection
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and path.stat().st_size:
-            _check(path, application_id)
+            _check(path, application_id, version)
         connection = _connect(str(path))
         connection.executescript(
             f"BEGIN IMMEDIATE; PRAGMA application_id = {application_id};"
-            f"PRAGMA user_version = {FORMAT_VERSION}; {schema}; COMMIT"
+            f"PRAGMA user_version = {version}; {schema}; COMMIT"
         )
         _use_write_ahead_log(connection)
     except (OSError, sqlite3.Error) as error:
@@ -56,7 +57,7 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
 
 
-def _check(path: Path, application_id: int) -> None:
+def _check(path: Path, application_id: int, newest: int) -> None:
     advice = "The file is unchanged. Move it away, or name another."
     # Before SQLite sees the file: merely opening another program's database can change it.
     with path.open("rb") as file:
@@ -68,10 +69,10 @@ def _check(path: Path, application_id: int) -> None:
     try:
         with closing(_connect(str(path))) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
+            if version > newest:
                 raise StoreError(
                     f"{path} has format {version}, and this famex-scrapy reads up to"
-                    f" {FORMAT_VERSION}. Upgrade famex-scrapy. The file is unchanged."
+                    f" {newest}. Upgrade famex-scrapy. The file is unchanged."
                 )
             (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
     except sqlite3.OperationalError:

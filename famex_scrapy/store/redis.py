@@ -77,11 +77,13 @@ class RedisStore:
         try:
             self._client.set(f"{_PREFIX}format", FORMAT_VERSION, nx=True)
             found = self._client.get(f"{_PREFIX}format")
+            if found == b"1":  # its entries are read as they are needed
+                self._client.set(f"{_PREFIX}format", found := str(FORMAT_VERSION).encode())
         except (redis.RedisError, TypeError) as error:
             raise StoreError(f"Can't use {self._name}: {error}") from None
         if found != str(FORMAT_VERSION).encode():
             raise StoreError(
-                f"{self._name} has format {found!r}, and this famex-scrapy reads"
+                f"{self._name} has format {found!r}, and this famex-scrapy reads up to"
                 f" {FORMAT_VERSION}. Upgrade famex-scrapy. The data is unchanged."
             )
 

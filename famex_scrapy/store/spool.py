@@ -10,6 +10,7 @@ from famex_scrapy.errors import StoreError
 from famex_scrapy.store.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"fams")
+_FORMAT_VERSION = 1
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS pages (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -32,7 +33,7 @@ class Spool:
     def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
         self._name = str(path or "the temporary directory")
         self._on_failure = on_failure
-        self._database = open_database(path, _APPLICATION_ID, _SCHEMA)
+        self._database = open_database(path, _APPLICATION_ID, _FORMAT_VERSION, _SCHEMA)
 
     def add(self, family: str, fingerprint: int | None, page: Any) -> int | None:
         """Return the page's row, or nothing if the disk won't take it."""

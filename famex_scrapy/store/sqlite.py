@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from famex_scrapy.errors import StoreError
-from famex_scrapy.store.base import MOST_BODIES_PER_KEY, Decision, Entry
+from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
 from famex_scrapy.store.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"famx")
@@ -40,7 +40,7 @@ class SqliteStore:
         self.misses = self._uncommitted = 0
         self._name = str(path or "the temporary store")
         self._on_failure = on_failure
-        self._database = open_database(path, _APPLICATION_ID, _SCHEMA)
+        self._database = open_database(path, _APPLICATION_ID, FORMAT_VERSION, _SCHEMA)
 
     def load(self, name: str) -> str | None:
         try:

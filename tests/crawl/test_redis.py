@@ -87,9 +87,9 @@ async def test_an_outage_loses_no_page_and_does_not_stall_the_loop(
 
 def test_the_event_loop_sees_no_item_while_a_thread_waits_for_redis(redis_server, monkeypatch):
     engine = Engine(Options(method="punctuation", store=redis_server.url))
-    (ticket,) = engine.admit(Page(*sites.articles([1])[0]))
+    (pending,) = engine.admit(Page(*sites.articles([1])[0]))
     seen = []
-    monkeypatch.setattr(engine.store, "search_and_add", lambda *_: seen.append(ticket.item))
-    assert engine.finish(ticket)["kind"] == "article"
+    monkeypatch.setattr(engine.store, "search_and_add", lambda *_: seen.append(pending.item))
+    assert engine.finish(pending)["kind"] == "article"
     assert seen == [None]
     engine.close()

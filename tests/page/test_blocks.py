@@ -5,7 +5,7 @@ from famex_scrapy.page.tree import parse
 
 
 def blocks(html):
-    return read_blocks([parse("https://a.example/", html).cleaned_body()]).texts
+    return read_blocks(parse("https://a.example/", html).body).texts
 
 
 @pytest.mark.parametrize(

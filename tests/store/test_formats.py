@@ -1,5 +1,6 @@
 """Stored data outlives releases, and what isn't ours is left alone."""
 
+import json
 import lzma
 import sqlite3
 from contextlib import closing
@@ -13,7 +14,9 @@ from famex_scrapy.engine import Engine
 from famex_scrapy.options import Options
 from sample_project.sites import blog, county
 from tests import sites
+from tests.cases.crawls import CASES
 from tests.servers import free_port
+from tests.test_cases import assert_holds
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 
@@ -23,9 +26,19 @@ def restore(name, folder):
     return folder / name
 
 
-def test_a_store_of_format_1_opens_whole(tmp_path):
-    """It holds both sample sites, crawled as county.example and blog.example. Never remake it."""
-    store = restore("store.sqlite", tmp_path)
+@pytest.fixture(params=["sqlite", "redis"])
+def store(request, tmp_path):
+    """Both sample sites, as release e1a42a2 stored them. Never remake these files."""
+    if request.param == "sqlite":
+        return restore("store.sqlite", tmp_path)
+    url = request.getfixturevalue("redis_server").url
+    with redis.Redis.from_url(url) as client:
+        for command in json.loads(restore("redis.json", tmp_path).read_bytes()):
+            client.execute_command(*(part.encode("latin-1") for part in command))
+    return url
+
+
+def test_a_store_of_format_1_opens_whole(store):
     with Extractor(store=store) as extractor:
         (notice,) = extractor.feed("https://county.example/new.html", county.article_page(3))
         (post,) = extractor.feed("https://blog.example/new/", blog.post_page(3))
@@ -45,12 +58,29 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
     assert "exists to be crawled" not in item["text"]
 
 
+def test_a_template_of_format_1_is_checked_like_any_other(store):
+    story = "".join(f"<p>{text}</p>" for text in sites.paragraphs(1, 6))
+    page = blog.post_page(3).replace("</article>", f'<div class="story">{story}</div></article>')
+    (item,) = extract([("https://blog.example/new/", page)], store=store)
+    assert sites.body(1) in item["text"]
+
+
+@pytest.mark.parametrize("name", ["first_not_found", "table_cells", "shared_section"])
+def test_a_wrong_template_of_format_1_costs_no_more_text(tmp_path, name):
+    """Release e1a42a2 crawled the first ten pages of each case, on a host of the case's name."""
+    pages = CASES[name][0][-12:]
+    pairs = [(page["url"].replace("valley", name), page["html"]) for page in pages]
+    items = extract(pairs, formats=["markdown"], store=restore("mistaken.sqlite", tmp_path))
+    for item, page in zip(items, pages, strict=True):
+        assert_holds(item, page)
+
+
 def test_a_spool_of_format_1_gives_up_its_pages(tmp_path):
     """A killed crawl left the blog's first two posts in it. Never remake it."""
     restore("spool.sqlite", tmp_path)
     with closing(Engine(Options(family_size=2), tmp_path)) as engine:
         items = [
-            engine.finish(ticket) for row in engine.recover() for ticket in engine.readmit(row)
+            engine.finish(pending) for row in engine.recover() for pending in engine.readmit(row)
         ]
     assert [item["title"] for item in items] == [post.title for post in blog.POSTS[:2]]
 

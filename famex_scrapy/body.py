@@ -1,0 +1,65 @@
+"""What every method returns, and how it is made from a run of blocks."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from famex_scrapy.page.blocks import Blocks
+from famex_scrapy.page.links import Link
+from famex_scrapy.page.pictures import pictures
+from famex_scrapy.page.tags import Element
+from famex_scrapy.render.markup import render
+
+_RICH_FORMATS = frozenset({"html", "markdown"})
+
+
+class Decision(NamedTuple):
+    """What became of one block of a page, and why."""
+
+    text: str
+    kept: bool
+    reason: str
+
+
+@dataclass(slots=True)
+class Body:
+    method: str | None
+    blocks: list[str]
+    listing: bool = False
+    title: str | None = None
+    published: str | None = None
+    author: str | None = None
+    source: str | None = None
+    language: str | None = None
+    pictures: list[Link] = field(default_factory=list)
+    attachments: list[Link] = field(default_factory=list)
+    markdown: str = ""
+    html: str = ""
+    refusal: str | None = None
+    # What the method knows about its own result, by name. `confidence` is estimated from it.
+    signals: dict[str, float] = field(default_factory=dict)
+    doubt: str | None = None  # why the page failed its template's check, if it did
+    # Lists every block of the page. Only the report asks, and only for a few pages.
+    decisions: Callable[[], list[Decision]] = list
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """An element with its blocks, from which a method takes its body."""
+
+    root: Element
+    blocks: Blocks
+    base_url: str
+
+    def body(self, method: str, kept: range, formats: Collection[str], *, tight: bool) -> Body:
+        """Return the *kept* blocks. If *tight*, images before the first or after the last go."""
+        body = Body(method, self.blocks.texts[kept.start : kept.stop])
+        first, last = kept.start + tight, kept.stop - tight
+        images = [image for at, image in self.blocks.images if first <= at <= last]
+        body.pictures = pictures(images, self.base_url)
+        if not _RICH_FORMATS.isdisjoint(formats):
+            spans = self.blocks.spans[kept.start : kept.stop]
+            text = range(spans[0][0], spans[-1][1]) if spans else range(0)
+            urls = {picture["url"] for picture in body.pictures}
+            body.html, body.markdown = render(self.root, text, urls, self.base_url)
+        return body

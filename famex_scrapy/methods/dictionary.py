@@ -1,0 +1,104 @@
+"""Method A as published: the body runs from the first rare string to the last."""
+
+import re
+from collections.abc import Sequence
+
+from famex_scrapy.body import Body, Passage
+from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
+from famex_scrapy.family.families import Family
+from famex_scrapy.methods.method import BodyReader, Learned, Wait
+from famex_scrapy.methods.plain import (
+    add_links,
+    add_metadata,
+    find_headline,
+    link_labels,
+    span_decisions,
+)
+from famex_scrapy.options import Options
+from famex_scrapy.page.blocks import read_blocks
+from famex_scrapy.page.keys import NOT_TEXT, exact_key, masked_key
+from famex_scrapy.page.links import attachments_around
+from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.sentences import size_of
+from famex_scrapy.store.base import Store
+from famex_scrapy.store.shelf import Shelf
+from famex_scrapy.template.learning.rarity import fingerprint
+
+_LABEL = re.compile(r"^.{1,12}?[:：]\s*")
+
+
+def is_boilerplate(string: str, dictionary: Dictionary, threshold: float) -> bool:
+    """Step 4. A *threshold* below 1 is a share of the family's pages."""
+    most = threshold if threshold >= 1 else max(1, threshold * dictionary.pages)
+    return dictionary.counts[exact_key(string)] > most
+
+
+def body_boundaries(
+    strings: Sequence[str], dictionary: Dictionary, threshold: float
+) -> tuple[int, int]:
+    """Step 5. Step 6 outputs all that lies between, frequent strings too."""
+    rare = [
+        at for at, string in enumerate(strings) if not is_boilerplate(string, dictionary, threshold)
+    ]
+    return (rare[0], rare[-1] + 1) if rare else (0, 0)
+
+
+class DictionaryMethod:
+    def __init__(self, options: Options, store: Store) -> None:
+        self._options = options
+        self._dictionaries = Shelf(
+            store,
+            "dictionary:dictionary",
+            Dictionary.from_json,
+            lambda _: Dictionary(),
+            STRINGS_IN_MEMORY,
+        )
+
+    def take(self, page: ParsedPage, family: Family) -> Body | Wait:
+        if self._dictionaries.get(family.key).pages < self._options.quorum:
+            return Wait(fingerprint(page.table))
+        return self._body(page, self._dictionaries.to_change(family.key), count=True)
+
+    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
+        dictionary = self._dictionaries.to_change(family.key)
+        for page in pages:
+            tree = page.tree
+            _count_once(read_blocks(tree.body).texts, link_labels(tree), dictionary)
+        return lambda page: self._body(page, dictionary, count=False)
+
+    def learned(self, family: Family) -> Learned:
+        return Learned([], self._dictionaries.get(family.key))
+
+    def save(self, family: Family | None = None) -> None:
+        self._dictionaries.save(family.key) if family else self._dictionaries.save_all()
+
+    def _body(self, page: ParsedPage, dictionary: Dictionary, *, count: bool) -> Body:
+        tree = page.tree
+        blocks, labels = read_blocks(tree.body), link_labels(tree)  # step 2
+        strings = blocks.texts
+        if count:
+            _count_once(strings, labels, dictionary)
+        kept = range(*body_boundaries(strings, dictionary, self._options.threshold))
+        passage = Passage(tree.body, blocks, tree.base_url)
+        body = passage.body("dictionary", kept, self._options.wanted, tight=True)
+        add_metadata(body, tree, page.url, find_headline(tree), strings)
+        add_links(body, labels, attachments_around([tree.body], tree.base_url))
+        body.signals["counted_pages"] = min(dictionary.pages, self._options.family_size)
+        body.decisions = lambda: span_decisions(
+            strings, list(map(exact_key, strings)), kept, dictionary
+        )
+        return body
+
+
+def _count_once(strings: list[str], labels: set[str], dictionary: Dictionary) -> None:
+    """Step 3, but not for a copy of a counted page: it would make their body look frequent."""
+    # A copy may have other links and counters, so its news are judged without them.
+    unlinked = [s for s in strings if s not in labels and _LABEL.sub("", s) not in labels]
+    own = {_counter_blind_key(string): size_of(string) for string in unlinked}
+    dictionary.count_unless_copy([*map(exact_key, strings), *own], own)
+
+
+def _counter_blind_key(string: str) -> str:
+    """The published method counts exact strings, so a masked one must never pass for one."""
+    key = masked_key(string)
+    return key if key == exact_key(string) else NOT_TEXT + key

@@ -1,0 +1,85 @@
+"""Run the chosen method and the user's selectors, so that a page that raises costs no other."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+from famex_scrapy.body import Body
+from famex_scrapy.family.families import Family
+from famex_scrapy.metadata.language import language_of
+from famex_scrapy.methods.by_name import METHODS
+from famex_scrapy.methods.method import BodyReader, Wait
+from famex_scrapy.methods.selected import apply_selectors, selected_body, selectors_for
+from famex_scrapy.options import Options
+from famex_scrapy.page.navbar import Navbar
+from famex_scrapy.page.page import Page
+from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.store.base import Store
+
+logger = logging.getLogger(__name__)
+
+
+class Extraction:
+    """None of its calls raises over a page: that page's body is a refusal."""
+
+    def __init__(self, options: Options, store: Store, stats: Counter[str]) -> None:
+        self._options, self._stats = options, stats
+        self.method = METHODS[options.method](options, store)
+
+    def parse(self, page: Page) -> tuple[ParsedPage, Navbar]:
+        try:
+            if self._options.selectors and not (page.refusal or page.selected):
+                selectors = selectors_for(page.host, self._options.selectors)
+                page = apply_selectors(page, selectors) if selectors else page
+            parsed = ParsedPage.of(page)
+            return parsed, parsed.tree.navbar
+        except Exception as error:
+            return ParsedPage.of(page._replace(html="", refusal=_refusal(page.url, error))), ()
+
+    def take(self, page: ParsedPage, family: Family) -> Body | Wait:
+        try:
+            if page.tree.is_blank:
+                return _blank(page)
+            outcome = self.method.take(page, family)
+            return self._completed(outcome, page) if isinstance(outcome, Body) else outcome
+        except Exception as error:
+            return Body(None, [], refusal=_refusal(page.url, error))
+
+    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
+        together = None
+        try:
+            together = self.method.learn(pages, family) if pages else None
+        except Exception:
+            logger.debug("Extracting the pages of %s one by one", family.key, exc_info=True)
+
+        def read_body(page: ParsedPage) -> Body:
+            try:
+                reader = together or self.method.learn([page], family)
+                page.keep_tree()
+                return self._completed(reader(page), page)
+            except Exception as error:
+                return Body(None, [], refusal=_refusal(page.url, error))
+            finally:
+                page.drop_tree()
+
+        return read_body
+
+    def _completed(self, body: Body, page: ParsedPage) -> Body:
+        tree = page.tree
+        if self._options.selectors:
+            source = page.load()
+            if source.selected:
+                body = selected_body(source.selected, body, tree.base_url, self._options.wanted)
+            elif selectors := selectors_for(source.host, self._options.selectors):
+                self._stats["selector_misses"] += bool(selectors.body)
+        body.language = language_of(body.blocks, body.title, tree.declared_language)
+        return body
+
+
+def _blank(page: ParsedPage) -> Body:
+    return Body(None, [], title=page.tree.title or None, refusal=page.load().refusal)
+
+
+def _refusal(url: str, error: Exception) -> str:
+    logger.warning("Could not extract %s", url, exc_info=error)
+    return f"extraction failed: {type(error).__name__}: {error}"

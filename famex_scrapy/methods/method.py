@@ -1,0 +1,39 @@
+"""What the engine asks of a method."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from famex_scrapy.body import Body
+from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.family.families import Family
+from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.template.template import Template
+
+BodyReader = Callable[[ParsedPage], Body]
+
+
+class Wait(NamedTuple):
+    """The page is to be held until its family is released."""
+
+    fingerprint: int | None  # equal for copies; none for a listing, which doesn't count towards N
+
+
+class Learned(NamedTuple):
+    templates: list[Template]
+    dictionary: Dictionary
+
+
+class Method(Protocol):
+    """No page that it is given is blank."""
+
+    def take(self, page: ParsedPage, family: Family) -> Body | Wait:
+        """Extract a page that has just arrived, if enough is known of its site."""
+
+    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
+        """Learn from a family's released pages, and return what extracts each of them."""
+
+    def learned(self, family: Family) -> Learned:
+        """Return what is known of the family's site, for the report."""
+
+    def save(self, family: Family | None = None) -> None:
+        """Store what was learned from one family, or from all."""

@@ -1,0 +1,31 @@
+"""The keys under which a dictionary counts a page's strings."""
+
+import re
+
+from xxhash import xxh64_hexdigest
+
+from famex_scrapy.page.sentences import ends_sentence
+
+# Longer strings are kept as their start, for the report, and a hash.
+LONGEST_KEY = 64
+# No text has this character, so a key that starts with it is no string of a page.
+NOT_TEXT = "\0"
+_NUMBER = re.compile(r"\d+")
+
+
+def exact_key(text: str) -> str:
+    if len(text) <= LONGEST_KEY:
+        return text
+    return f"{text[:LONGEST_KEY]}…{xxh64_hexdigest(text.encode(errors='replace'))}"
+
+
+def masked_key(text: str) -> str:
+    """Let "Views: 7" and "Views: 31" be one string. A sentence keeps its numbers."""
+    if len(text) > LONGEST_KEY or ends_sentence(text):
+        return exact_key(text)
+    return _NUMBER.sub("0", text)
+
+
+def file_key(target: str) -> str:
+    """Relative links to one file differ from folder to folder in their leading dots."""
+    return NOT_TEXT + exact_key(target.lstrip("./"))

@@ -1,0 +1,65 @@
+"""A page's pictures, as absolute URLs with their labels."""
+
+import re
+from collections.abc import Iterable
+
+from famex_scrapy.page.links import Link
+from famex_scrapy.page.tags import Element
+from famex_scrapy.page.text import tidy
+from famex_scrapy.page.urls import absolute_url
+
+# A link around a picture enlarges it, or else makes it a teaser for another page.
+_PICTURE_LINK = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|^#", re.I)
+# Lazy loaders keep a placeholder in `src`.
+_IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "zoomfile", "src")
+# In pixels: icons, spacers and counters are smaller.
+_SMALLEST_PICTURE = 48
+_ICON = re.compile(r"\bicons?(?![a-z])|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/")
+_NOT_THE_ARTICLES = (
+    "nav,aside,footer,.footer,#footer,.sidebar,#sidebar,[class*=avatar],[class*=author],"
+    "[class*=logo],[class*=share]"
+)
+
+
+def image_source(image: Element) -> str:
+    for name in _IMAGE_SOURCES:
+        if source := image.attr(name):
+            return source
+    return ""
+
+
+def pictures(images: Iterable[Element], base_url: str) -> list[Link]:
+    found: dict[str, Link] = {}
+    for image in images:
+        source = image_source(image)
+        if not source or _is_small(image) or _ICON.search(source[-60:].lower()):
+            continue
+        if url := absolute_url(base_url, source):
+            label = tidy(image.attr("alt") or image.attr("title") or "")
+            found.setdefault(url, {"url": url, "label": label})
+    return list(found.values())
+
+
+def pictures_beside(headline: Element, last: Element | None) -> list[Element]:
+    """Return the images in the article's wrapper, up to its *last* container if it has text."""
+    above_last = set((last or headline).ancestors)
+    area = next(element for element in headline.ancestors if element in above_last)
+    if not isinstance(area, Element) or (last and area.tag in {"body", "html"}):
+        return []
+    images = []
+    for element in area.iter_elements({"img", (last or headline).tag}):
+        if element == last:
+            break
+        if element.tag == "img" and not element.closest(_NOT_THE_ARTICLES):
+            link = element.closest("a[href]")
+            if link is None or _PICTURE_LINK.search(link.attr("href") or ""):
+                images.append(element)
+    return images
+
+
+def _is_small(image: Element) -> bool:
+    for name in ("width", "height"):
+        pixels = image.attr(name)
+        if pixels and pixels.isdecimal() and len(pixels) < 4 and int(pixels) < _SMALLEST_PICTURE:
+            return True
+    return False

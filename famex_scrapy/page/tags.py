@@ -1,0 +1,18 @@
+"""The parser's node types, and the kinds of tags."""
+
+from turbohtml import Element as Element
+from turbohtml import Text as Text
+
+BLOCK_TAGS = frozenset(
+    "p div br td li tr ul h1 h2 h3 h4 h5 h6 dd dt dl th table tbody pre ol section "
+    "blockquote address article aside body caption center details dir fieldset figcaption "
+    "figure footer form header hgroup hr legend listing main marquee menu nav plaintext "
+    "summary tfoot thead xmp".split()
+)
+HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
+# Their content is a fallback, but their presence shows that a body is not missing.
+EMBED_TAGS = frozenset({"audio", "embed", "iframe", "object", "video"})
+AUTHOR_ELEMENTS = (
+    "[class*=auth i],[class*=byline i],[class*=username],[rel=author],[itemprop=author]"
+)

@@ -1,0 +1,15 @@
+"""The parser's other tools, for `render/` and `metadata/`. Only this package imports it."""
+
+from turbohtml import Markdown, parse_fragment
+from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace_node
+from turbohtml.detect import detect_language
+
+__all__ = [
+    "Markdown",
+    "OnDisallowed",
+    "Policy",
+    "Sanitizer",
+    "collapse_whitespace_node",
+    "detect_language",
+    "parse_fragment",
+]

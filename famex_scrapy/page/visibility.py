@@ -1,0 +1,160 @@
+"""Remove what is no text for a reader. Text that a reader can open stays."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+from famex_scrapy.page.sentences import count_full_stops, size_of
+from famex_scrapy.page.tags import EMBED_TAGS, HEADING_TAGS, Element
+
+# Forms are not among them: ASP.NET wraps whole pages in one.
+_NEVER_TEXT = frozenset(
+    "script style noscript select textarea svg title template dialog canvas datalist noembed "
+    "noframes rp rt annotation".split()
+)
+# Classes that style sheets hide, or that name a control: text for screen readers, the permalinks of
+# Sphinx, the edit links of wikis and the tooltips of Doxygen.
+_HIDDEN_BY_NAME = (
+    ".sr-only,.visually-hidden,.screen-reader-text,.headerlink,[class*=editsection],div.ttc"
+)
+_MAYBE_HIDDEN = f"[style*=none i],[style*=hidden i],[hidden],{_HIDDEN_BY_NAME}"
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
+# Words in the id, class or role of what opens over the page, and of what opens within it.
+_OVERLAY = re.compile(
+    r"dialog|modal|pop|lightbox|overlay|cookie|consent|gdpr|menu|nav|drop-?down|tooltip|drawer"
+    r"|\btip|login|sign-?(?:in|up)|password|error|success|alert|share|print|mobile|paywall"
+)
+_PANEL = re.compile(
+    r"accordion|(?<![a-z])tab(?!le)|panel|collaps|expand|spoiler|toggle|answer|faq|more|page_?-?\d"
+)
+# An overlay's name may stand on a wrapper this many levels up.
+_LEVELS_NAMED = 2
+# In bytes: hidden text without a telling name counts from a sentence of this size on.
+_LEAST_PROSE = 80
+# Hidden text with this share of the page's is the article, whatever its name: a script reveals it.
+_REVEALED_SHARE = 0.6
+_REVEALED_SIZE = 200
+# In bytes: a button that opens a panel has a question or a heading on it, not "More".
+_LEAST_QUESTION = 20
+_PERMALINK_MARKS = frozenset({"#", "¶", "§", "🔗", "↑", "\u200b"})
+# In characters: the longest label of a link that stands beside every heading.
+_LONGEST_CONTROL = 20
+_BRACKETS = "[]()【】 \n"
+
+
+def remove_unreadable(body: Element) -> None:
+    """Elements are emptied in place, so that `:nth-of-type` counts as in the page's source."""
+    for element in list(body.iter_elements(_NEVER_TEXT | EMBED_TAGS | {"button"})):
+        if element.tag != "button" or not _is_heading_button(element):
+            element.clear()
+    _remove_heading_controls(body)
+    page = _PageText(body)
+    # Inner ones first: a hidden panel is judged without the hidden menus in it.
+    for element in reversed(body.select(_MAYBE_HIDDEN)):
+        if element.attr("hidden") is not None or _HIDING_STYLE.search(element.attr("style") or ""):
+            if element.tag == "img":
+                element.extract()
+            elif not _can_be_opened(element, page):
+                element.clear()
+        elif element.matches(_HIDDEN_BY_NAME):
+            element.clear()
+
+
+class _PageText:
+    """Counts a page's strings when first asked: most pages hide no prose."""
+
+    def __init__(self, body: Element) -> None:
+        self._body = body
+        self._counts: Counter[str] = Counter()
+        self._size = 0
+
+    def share_of(self, size: int) -> float:
+        self._count()
+        return size / self._size
+
+    def size_repeated(self, strings: list[str]) -> int:
+        """Return how much of *strings* also stands elsewhere on the page."""
+        self._count()
+        own = Counter(strings)
+        return sum(size_of(text) * n for text, n in own.items() if self._counts[text] > n)
+
+    def _count(self) -> None:
+        if not self._counts:
+            self._counts.update(self._body.stripped_strings)
+            self._size = size_of("".join(self._counts.elements()))
+
+
+def _can_be_opened(element: Element, page: _PageText) -> bool:
+    """Tell an accordion, a tab or a further page from a dialog, a menu or a copy for scripts."""
+    strings = list(element.stripped_strings)
+    if not strings:
+        return False
+    if element.attr("hidden") == "until-found" or element.attr("role") == "tabpanel":
+        return True
+    text, names = " ".join(strings), _names(element)
+    size = size_of(text)
+    if size > _REVEALED_SIZE and page.share_of(size) > _REVEALED_SHARE:
+        return True
+    wrappers = [e for e in islice(element.ancestors, _LEVELS_NAMED) if isinstance(e, Element)]
+    if _OVERLAY.search(names) or any(_is_overlay(wrapper) for wrapper in wrappers):
+        return False
+    linked = size_of("".join(link.text.strip() for link in element.iter_elements("a")))
+    if 2 * linked > size or element.select_one("input:not([type=hidden])") or text[0] in "{[<":
+        return False
+    is_panel = _PANEL.search(" ".join([names, *map(_names, wrappers[:1])]))
+    is_content = element.select_one("pre,table") or (
+        size >= _LEAST_PROSE and count_full_stops(text)
+    )
+    if not (is_panel or is_content):
+        return False
+    # A summary for search engines repeats the body. Tabs of code may well share their words.
+    return bool(is_panel) or 2 * page.size_repeated(strings) < size
+
+
+def _is_overlay(wrapper: Element) -> bool:
+    """A class such as "has-menu" around the whole page names no overlay."""
+    return (
+        wrapper.tag != "body"
+        and bool(_OVERLAY.search(_names(wrapper)))
+        and next(wrapper.iter_elements("h1"), None) is None
+    )
+
+
+def _names(element: Element) -> str:
+    parts = (element.tag, element.attr("id"), element.attr("class"), element.attr("role"))
+    return " ".join(filter(None, parts)).lower()
+
+
+def _is_heading_button(button: Element) -> bool:
+    """An accordion's headings are buttons."""
+    text = button.text.strip()
+    if not text:
+        return False
+    if (heading := button.closest("h1,h2,h3,h4,h5,h6,dt,th,summary")) is not None:
+        return 2 * len(text) > len(heading.text.strip())
+    opens = button.attr("aria-expanded") is not None or _PANEL.search(_names(button))
+    return next(button.iter_elements(HEADING_TAGS), None) is not None or bool(
+        opens and size_of(text) >= _LEAST_QUESTION
+    )
+
+
+def _remove_heading_controls(body: Element) -> None:
+    """Remove permalink marks, and a link such as "edit" that stands beside several headings."""
+    by_label: dict[str, list[Element]] = {}
+    for heading in body.iter_elements(HEADING_TAGS | {"dt"}):
+        if len(heading) < 2:
+            continue
+        for link in heading.iter_elements("a"):
+            label = link.text.strip()
+            if not 0 < len(label) <= _LONGEST_CONTROL or label == heading.text.strip():
+                continue
+            wrapper = link.parent
+            is_wrapped = isinstance(wrapper, Element) and wrapper.text.strip(_BRACKETS) == label
+            control = wrapper if is_wrapped and isinstance(wrapper, Element) else link
+            if label in _PERMALINK_MARKS:
+                by_label.setdefault("", []).append(control)
+            elif control.text.lstrip()[:1] in _BRACKETS or "edit" in (link.attr("href") or ""):
+                by_label.setdefault(label, []).append(control)
+    for label, controls in by_label.items():
+        for control in controls if not label or len(controls) > 1 else ():
+            control.clear()

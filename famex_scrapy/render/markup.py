@@ -1,0 +1,169 @@
+"""Write a body as sanitised HTML and as Markdown."""
+
+import copy
+from collections.abc import Collection
+
+from famex_scrapy.page.pictures import image_source
+from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
+from famex_scrapy.page.text import join_unspaced, without_controls
+from famex_scrapy.page.toolkit import (
+    Markdown,
+    OnDisallowed,
+    Policy,
+    Sanitizer,
+    collapse_whitespace_node,
+    parse_fragment,
+)
+from famex_scrapy.page.urls import absolute_url
+from famex_scrapy.render import tables
+
+_KEPT_BLOCKS = frozenset(
+    "blockquote br caption dd dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre table tbody td tfoot "
+    "th thead tr ul".split()
+)
+_KEPT_INLINE = frozenset(["a", "b", "code", "del", "em", "i", "img", "s", "strong", "sub", "sup"])
+_OTHER_BLOCKS = BLOCK_TAGS - _KEPT_BLOCKS - CODE_TAGS
+_UNKNOWN = f"math *,:not({','.join(sorted(BLOCK_TAGS | _KEPT_INLINE))})"
+_NOT_IN_PARAGRAPHS = BLOCK_TAGS - {"br"}
+_HEADING = ":is(h1,h2,h3,h4,h5,h6)"
+_TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"})
+_CONTAINERS_WITHOUT_LIST = ":scope > div > :is(li,dd,blockquote):only-child"
+_SANITIZER = Sanitizer(
+    Policy(
+        tags=_KEPT_BLOCKS | _KEPT_INLINE | {"div"},
+        attributes={
+            "a": frozenset({"href"}),
+            "img": frozenset({"src", "alt"}),
+            "ol": frozenset({"start"}),
+            "td": frozenset({"colspan", "rowspan"}),
+            "th": frozenset({"colspan", "rowspan"}),
+        },
+        url_schemes=frozenset({"http", "https", "ftp", "mailto"}),
+        allow_relative_urls=False,
+        on_disallowed_tag=OnDisallowed.STRIP,
+    )
+)
+_MARKDOWN = Markdown(tables=Markdown.Tables(cell_blocks="text"))
+
+
+def render(source: Element, kept: range, pictures: Collection[str], base: str) -> tuple[str, str]:
+    """Return the HTML and the Markdown of the *kept* characters of `source.text`."""
+    root = copy.deepcopy(source)
+    _keep_range(root, kept)
+    for code in root.iter_elements(CODE_TAGS):
+        code.tag = "pre"
+    for part in list(root.iter_elements(_TABLE_PARTS)):
+        if part.closest("table") is None:  # a container was a cell or a row
+            part.tag = "div"
+    for wrapper in root.select(_CONTAINERS_WITHOUT_LIST):
+        wrapper.tag = "div"
+    root.strip_tags(_UNKNOWN)
+    _resolve_links(root, pictures, base)
+    _join_unspaced_lines(root)
+    _remove_empty(root)
+    for table in root.select("table"):
+        if tables.is_layout(table):
+            tables.unwrap(table)
+    for nested in root.select(f"{_HEADING} {_HEADING}"):  # the sanitiser would write it as text
+        nested.tag = "div"
+    _flatten_wrappers(root)
+    # Parsing it again settles what irregular nesting is left, as a reader's browser would.
+    clean = collapse_whitespace_node(parse_fragment(_SANITIZER.sanitize(root.inner_html)))
+    html = clean.inner_html.strip()
+    for table in clean.select("table:has([rowspan],[colspan])"):
+        tables.split_merged_cells(table)
+    return html, clean.to_markdown(_MARKDOWN)
+
+
+def markdown_heading(text: str) -> str:
+    return Element("h1", children=[Text(text)]).to_markdown(_MARKDOWN)
+
+
+def _letters(text: str) -> int:
+    return len("".join(without_controls(text).replace("\u200b", "").split()))
+
+
+def _texts(root: Element) -> list[Text]:
+    return [node for node in root.descendants if isinstance(node, Text)]
+
+
+def _keep_range(root: Element, kept: range) -> None:
+    offset = 0
+    for node in _texts(root):
+        data = node.data
+        if offset not in kept and not data.isspace():
+            node.data = ""
+        elif not data.isprintable():
+            node.data = without_controls(data)
+        offset += len(data)
+
+
+def _resolve_links(root: Element, pictures: Collection[str], base: str) -> None:
+    for image in root.select("img"):
+        url = absolute_url(base, image_source(image))
+        if url in pictures:
+            image.attrs["src"] = url
+        else:
+            image.extract()
+    for link in root.select("a"):
+        target = (link.attr("href") or "").strip()
+        url = target if target.startswith("mailto:") else target and absolute_url(base, target)
+        if url:
+            link.attrs["href"] = url
+        else:
+            link.tag = "span"
+
+
+def _join_unspaced_lines(root: Element) -> None:
+    """Drop source line breaks within Chinese, also where inline markup stands beside them."""
+    code = {node for pre in root.select("pre") for node in _texts(pre)}
+    nodes = [node for node in _texts(root) if node.data and node not in code]
+    before = ""
+    for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+        after = following.data.lstrip()[:1] if following else ""
+        if "\n" in node.data:
+            joined = join_unspaced(before + node.data + after)
+            node.data = joined[len(before) : len(joined) - len(after)]
+        before = node.data.rstrip()[-1:] or before
+
+
+def _remove_empty(root: Element) -> None:
+    filled: set[object] = {root}
+    leaves = [node for node in _texts(root) if _letters(node.data)] + root.select("img")
+    for leaf in leaves:
+        node: object = leaf
+        while node not in filled:
+            filled.add(node)
+            node = getattr(node, "parent", root)
+    for element in list(root.iter_elements()):
+        if element not in filled and element.parent in filled:
+            if element.tag in {"td", "th", "br"}:
+                element.clear()
+            else:
+                # What it kept apart stays apart.
+                element.replace_with(
+                    Element("div") if element.tag in BLOCK_TAGS else Text(element.text)
+                )
+
+
+def _flatten_wrappers(root: Element) -> None:
+    """A wrapper of text becomes a paragraph, and a wrapper of paragraphs goes."""
+    for wrapper in reversed(list(root.iter_elements(_OTHER_BLOCKS))):
+        wrapper.tag = "div"
+        children = [child for child in wrapper if not isinstance(child, Text) or child.data.strip()]
+        blocks = [
+            c for c in children if isinstance(c, Element) and c.tag in BLOCK_TAGS and c.tag != "br"
+        ]
+        if children and len(blocks) == len(children):
+            wrapper.unwrap()
+        elif not children:
+            if not (_is_inline(wrapper.previous_sibling) and _is_inline(wrapper.next_sibling)):
+                wrapper.extract()
+            else:
+                wrapper.replace_with(Element("br"))
+        elif not blocks and next(wrapper.iter_elements(_NOT_IN_PARAGRAPHS), None) is None:
+            wrapper.tag = "p"
+
+
+def _is_inline(node: object) -> bool:
+    return isinstance(node, Text) or (isinstance(node, Element) and node.tag not in BLOCK_TAGS)

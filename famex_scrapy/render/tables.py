@@ -1,0 +1,55 @@
+"""Tell a table of data from one that only lays a page out, and prepare each for rendering."""
+
+from famex_scrapy.page.tags import Element
+
+# A cell with more lines than this, in a table with no more rows, holds an article.
+_MOST_LINES = 8
+_FEW_ROWS = 3
+# No span adds more cells than this, so that the output grows with the input.
+_WIDEST = 40
+
+
+def is_layout(table: Element) -> bool:
+    if table.attr("role") == "presentation" or table.select_one("table,pre,h1,h2,h3"):
+        return True
+    rows = [row.select("td,th") for row in table.select("tr")]
+    if len(rows) < 2 or all(sum(bool(cell.text.strip()) for cell in row) < 2 for row in rows):
+        return True
+    return (
+        len(rows) <= _FEW_ROWS
+        and not table.find("th")
+        and any(len(cell.select("p,br")) > _MOST_LINES for row in rows for cell in row)
+    )
+
+
+def unwrap(table: Element) -> None:
+    """Make plain wrappers of *table*'s own parts. A table in one of its cells stays a table."""
+    parts = [table]
+    while parts:
+        part = parts.pop()
+        if part.tag not in {"td", "th", "caption"}:
+            parts += [child for child in part if isinstance(child, Element)]
+        part.tag = "div"
+
+
+def split_merged_cells(table: Element) -> None:
+    """Markdown has no spans, so empty cells keep the others in their columns."""
+    covered_until: dict[int, int] = {}  # by column, the first row that is free again
+    for number, row in enumerate(table.select("tr")):
+        column = 0
+        for cell in row.select("td,th"):
+            while covered_until.get(column, 0) > number:
+                cell.insert_before(Element("td"))
+                column += 1
+            columns, rows = min(_span(cell, "colspan"), _WIDEST), _span(cell, "rowspan")
+            for _ in range(columns - 1):
+                cell.insert_after(Element("td"))
+            covered_until |= dict.fromkeys(
+                range(column, min(column + columns, _WIDEST)), number + rows
+            )
+            column += columns
+
+
+def _span(cell: Element, name: str) -> int:
+    value = cell.attrs.pop(name, None)
+    return max(1, int(value[:4])) if isinstance(value, str) and value.isdecimal() else 1

@@ -1,0 +1,91 @@
+"""Keep the recently used entries of one kind in memory, and the rest in the store, as JSON."""
+
+import json
+import logging
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any, Generic, Protocol, TypeVar
+
+from famex_scrapy.store.base import Store
+
+logger = logging.getLogger(__name__)
+
+# However small the entries are.
+_MOST_ENTRIES = 256
+
+
+class Entry(Protocol):
+    @property
+    def weight(self) -> int:
+        """About how much memory it takes, in strings."""
+
+    def to_json(self) -> Any: ...
+
+
+_E = TypeVar("_E", bound=Entry)
+
+
+class Shelf(Generic[_E]):
+    def __init__(
+        self,
+        store: Store,
+        kind: str,
+        from_json: Callable[[str, Any], _E],
+        new: Callable[[str], _E],
+        capacity: int,
+        before_saving: Callable[[str], object] = str,
+    ) -> None:
+        """Both makers get the entry's key. *capacity* bounds the sum of the weights in memory."""
+        self._store, self._kind, self._capacity = store, kind, capacity
+        self._from_json, self._new, self._before_saving = from_json, new, before_saving
+        self._entries: OrderedDict[str, _E] = OrderedDict()
+        self._changed: set[str] = set()
+
+    def get(self, key: str) -> _E:
+        if key in self._entries:
+            self._entries.move_to_end(key)
+        else:
+            self._make_room()
+            self._entries[key] = self.stored(key) or self._new(key)
+        return self._entries[key]
+
+    def to_change(self, key: str) -> _E:
+        """Like `get`, for a caller that changes the entry: it will be saved."""
+        entry = self.get(key)
+        self._changed.add(key)
+        return entry
+
+    def stored(self, key: str) -> _E | None:
+        """Return the store's version, which another crawl may have written."""
+        name = f"{self._kind}:{key}"
+        try:
+            return (
+                self._from_json(key, json.loads(text)) if (text := self._store.load(name)) else None
+            )
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError):
+            logger.warning("The store's entry %s is damaged, and will be learned again", name)
+            return None
+
+    def forget(self, key: str) -> None:
+        """Drop our version unsaved, so that the next `get` reads the store's."""
+        self._entries.pop(key, None)
+        self._changed.discard(key)
+
+    def save(self, key: str) -> None:
+        if key in self._changed:
+            self._before_saving(key)
+        if key in self._changed:
+            self._changed.remove(key)
+            self._store.save(f"{self._kind}:{key}", json.dumps(self._entries[key].to_json()))
+
+    def save_all(self) -> None:
+        for key in list(self._changed):
+            self.save(key)
+
+    def _make_room(self) -> None:
+        weight = sum(entry.weight for entry in self._entries.values())
+        while weight > self._capacity or len(self._entries) >= _MOST_ENTRIES:
+            key, entry = next(iter(self._entries.items()))
+            self.save(key)
+            self.forget(key)
+            weight -= entry.weight

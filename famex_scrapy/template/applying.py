@@ -1,0 +1,95 @@
+"""Read a page by the template that it matches: its body, headline, credits and files."""
+
+from collections.abc import Collection, Set
+from functools import partial
+from itertools import islice
+
+from famex_scrapy.body import Body, Passage
+from famex_scrapy.metadata.publication import read_credits
+from famex_scrapy.metadata.titles import declared_title, read_headline
+from famex_scrapy.page.blocks import read_blocks
+from famex_scrapy.page.keys import file_key
+from famex_scrapy.page.links import attachments_around
+from famex_scrapy.page.pictures import image_source, pictures, pictures_beside
+from famex_scrapy.page.tags import AUTHOR_ELEMENTS, HEADING_TAGS, Element
+from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.template.decisions import decisions
+from famex_scrapy.template.edges import HEADLINE, Edges, credit_lines, is_date_line, trim_edges
+from famex_scrapy.template.matching import Match
+
+# A date line is short. A slot that also wraps the body is read only this far.
+_STRINGS_OF_A_LINE = 16
+_PARTS_OF_A_LINE = 6
+_LINE_LENGTH = 300
+
+
+def apply(
+    url: str, tree: Tree, found: Match, boilerplate: Set[str], formats: Collection[str]
+) -> Body:
+    template = found.template
+    title = read_headline(tree, template.headline)
+    if not title or title in template.site_names:
+        title = declared_title(tree, template.site_names) or title
+    blocks = read_blocks(found.body)
+    edges = _edges(blocks.texts, title, found)
+    method = "template" if template.support > 1 else "page"
+    body = Passage(found.body, blocks, tree.base_url).body(method, edges.kept, formats, tight=False)
+    body.title = title
+    body.decisions = partial(decisions, tree, found, blocks.texts, edges, title, boilerplate)
+    _add_files(body, tree, found, boilerplate)
+
+    kept = edges.kept
+    head = [block for block in blocks.texts[: kept.start] if is_date_line(block)]
+    date_line = "\n".join([_line(tree, template.date), *head])
+    bylines = [_line(tree, selector) for selector in template.bylines]
+    byline = "\n".join([*bylines, *head, *credit_lines(blocks.texts, kept.start, kept.stop)])
+    name = _name(tree, template.author)
+    body.published, body.author, body.source = read_credits(tree, url, date_line, byline, name)
+    return body
+
+
+def _edges(texts: list[str], title: str | None, found: Match) -> Edges:
+    edges = trim_edges(texts, title, found.template.edge_lines)
+    # A body may be one line that repeats the headline, but a heading alone is no body.
+    if len(edges.kept) == 1 and texts[edges.kept.start] == title:
+        if any(tidy(heading.text) == title for heading in found.body.iter_elements(HEADING_TAGS)):
+            return Edges(edges.kept[1:], edges.reasons | {edges.kept.start: HEADLINE})
+    return edges
+
+
+def _add_files(body: Body, tree: Tree, found: Match, boilerplate: Set[str]) -> None:
+    """Add the documents and pictures in or beside the body, but not those of the whole site."""
+
+    def is_own(target: str) -> bool:
+        return file_key(target) not in boilerplate
+
+    body.attachments = attachments_around(found.containers, tree.base_url, is_own)
+    headline = tree.body.select_one(found.template.headline or "h1")
+    last = found.containers[-1] if body.blocks else None
+    images = pictures_beside(headline, last) if headline else []
+    own = [image for image in images if is_own(image_source(image))]
+    beside = [link for link in pictures(own, tree.base_url) if link not in body.pictures]
+    body.pictures = beside + body.pictures
+
+
+def _line(tree: Tree, selector: str | None) -> str:
+    """Return the text of a date or byline slot, whose parts may be like siblings."""
+    elements = tree.body.select(selector)[:_PARTS_OF_A_LINE] if selector else []
+    return "\n".join(map(_text, elements))
+
+
+def _name(tree: Tree, selector: str | None) -> str:
+    """Return the text of the innermost element in the author's slot that is named for one."""
+    element = tree.body.select_one(selector) if selector else None
+    while element is not None and (inner := element.select_one(AUTHOR_ELEMENTS)):
+        if not inner.text.strip():
+            break
+        element = inner
+    return "" if element is None else _text(element)
+
+
+def _text(element: Element) -> str:
+    time = next(element.iter_elements("time", include_self=True), element)
+    text = " ".join(islice(element.stripped_strings, _STRINGS_OF_A_LINE))[:_LINE_LENGTH]
+    return " ".join(f"{time.attr('datetime') or ''} {text}".split())

@@ -1,0 +1,1 @@
+"""Learning templates from pages. `learn.py` has the stages in their order."""

@@ -1,0 +1,68 @@
+"""Judge one page's slots, and keep the verdicts as a sample."""
+
+import numpy as np
+
+from famex_scrapy.arrays import Flags
+from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.page.table import BlockTable
+from famex_scrapy.page.tags import CODE_TAGS, HEADING_TAGS
+from famex_scrapy.template.edges import EDGE_DEPTH
+from famex_scrapy.template.learning.body_slots import body_blocks, body_probabilities
+from famex_scrapy.template.learning.features import slot_features
+from famex_scrapy.template.learning.forest import Features
+from famex_scrapy.template.learning.landmarks import SlottedPage, slot_page
+from famex_scrapy.template.learning.role_slots import headline_scores, line_scores
+from famex_scrapy.template.learning.sample import Sample
+
+_SURE_HEADLINE = 0.5
+# A recurring heading, cell, list item or code block is part of a body's structure.
+_NO_EDGE_LINES = HEADING_TAGS | CODE_TAGS | {"th", "dt", "dd", "li"}
+
+
+def judge(table: BlockTable, dictionary: Dictionary) -> Sample:
+    page = slot_page(table, dictionary)
+    features = slot_features(page, dictionary)
+    probability = body_probabilities(page, features)
+    headlines = headline_scores(page, features, body_blocks(page, probability))
+    headline = max(headlines, key=headlines.__getitem__, default=None)
+    if headline is not None and features["own_blocks"][headline] == 1:
+        if headlines[headline] > _SURE_HEADLINE:  # a slot has one role
+            probability[headline] *= 1 - headlines[headline]
+    is_body = body_blocks(page, probability)
+    lines, day = line_scores(page, features, is_body, headline)
+
+    size = table.measures.size
+    # Unlike `own`, this counts links to documents and to other sites: they can be a whole body.
+    rare = size * (table.pointing < 0.5) * (1 - page.rarity.common) ** 4
+    return Sample(
+        url=table.url,
+        title=table.title,
+        slots=page.slots,
+        size=page.by_slot(size),
+        own=page.by_slot(page.rarity.own),
+        linked=page.by_slot(size * table.pointing),
+        blocks=page.by_slot(None),
+        body_probability=probability,
+        own_body=round(float(rare @ probability[page.slot_of])),
+        roles=lines | {"headline": headlines},
+        day=day,
+        repeated_edges=_repeated_edges(page, features, is_body),
+    )
+
+
+def _repeated_edges(page: SlottedPage, features: Features, is_body: Flags) -> dict[str, int]:
+    """A line that reads like a notice has the size 0: it is never part of a form letter."""
+    table, blocks = page.table, np.flatnonzero(is_body).tolist()
+    # What follows one of the body's own headings is that section's text.
+    is_section_heading = (features["own_heading"] > 0) & (features["own_blocks"] > 1)
+    is_notice = page.text_hints["small_print"] | page.text_hints["wayfinding"]
+    edges = blocks[:EDGE_DEPTH] + blocks[-EDGE_DEPTH:]
+    return {
+        table.keys[at]: 0 if is_notice[at] else int(table.measures.size[at])
+        for at in edges
+        if page.rarity.counts[at] > 1
+        and not table.dated[at : at + 2].any()  # a signature and its date
+        and page.slots.steps[slot := page.slot_of[at]].tag not in _NO_EDGE_LINES
+        and features["in_table"][slot] >= 0.9
+        and not is_section_heading[page.slot_of[at - 1]]
+    }
