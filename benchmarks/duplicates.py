@@ -17,7 +17,8 @@ import rensa
 from benchmarks.corpus import Record, read_folder, shingles, tokens
 from benchmarks.peers import PEERS, text_by
 from famex_scrapy import extract
-from famex_scrapy.duplicates.index import DuplicateIndex, Text
+from famex_scrapy.duplicates.index import DuplicateIndex
+from famex_scrapy.duplicates.signature import Text
 from famex_scrapy.options import Options
 from famex_scrapy.store.sqlite import SqliteStore
 
@@ -39,7 +40,7 @@ def texts_of(pages: list[Record]) -> list[Text]:
             i["text"].split("\n"),
             i["title"],
             i["published"],
-            [a["label"] for a in i["attachments"]],
+            i["attachments"],
         )
         for i in items
         if i["kind"] == "article" and i["text"]
@@ -140,8 +141,8 @@ def time_and_savings(texts: list[Text]) -> None:
         print(f"{1000 * ours / len(texts):.3f} ms a body, {ours / theirs:.2f} × {library}")
 
     store = SqliteStore(None, print)
-    search = store.search_and_add
-    store.search_and_add = lambda keys, _, decide: search(keys, range(256), decide)
+    search = store.search_and_enter
+    store.search_and_enter = lambda page, keys, _, decide: search(page, keys, range(256), decide)
     unclassed, pairs, originals = DuplicateIndex(store, Options().similarity), 0, 0
     for text in texts:
         pairs += originals

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from famex_scrapy.body import Body
-from famex_scrapy.duplicates.index import DuplicateIndex, Text
+from famex_scrapy.duplicates.index import DuplicateIndex
+from famex_scrapy.duplicates.signature import Text
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
@@ -36,9 +37,11 @@ class PendingPage:
     family: str
     spider_items: Any  # the caller's, returned with the item
     row: int | None = None  # in the spool
+    page: Page | None = None  # if it is not in the spool
     source: ParsedPage | Body | None = None  # what its item will be made from
     item: BodyItem | None = None
     undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none
+    is_due_again: bool = False  # its delivery was cut off, so the job's next run delivers it
 
 
 class Engine:
@@ -80,7 +83,9 @@ class Engine:
             self.stats["held"] += 1
             return self._queue_rows(family.key, self.holding.release_if_full(family.key))
         source = outcome if isinstance(outcome, Body) else parsed
-        return self._queue([PendingPage(page.url, family.key, page.spider_items, source=source)])
+        return self._queue(
+            [PendingPage(page.url, family.key, page.spider_items, None, page, source)]
+        )
 
     def release_overdue(self) -> list[PendingPage]:
         """Release one family that has waited `max_wait`, if there is one."""
@@ -102,7 +107,10 @@ class Engine:
 
     def delivered(self, *pages: PendingPage) -> None:
         for pending in pages:
-            if pending.row is not None:
+            if pending.is_due_again:
+                if pending.row is None and pending.page:
+                    self._spool.add(pending.family, None, tuple(pending.page))
+            elif pending.row is not None:
                 self.finish(pending)  # a page without items still teaches, and needs its row
                 self.holding.forget(pending.row)
 
@@ -131,7 +139,7 @@ class Engine:
         release = []
         for row in rows:
             parsed, spider_items = self.holding.take_out(row)
-            release.append(PendingPage(parsed.url, family, spider_items, row, parsed))
+            release.append(PendingPage(parsed.url, family, spider_items, row, source=parsed))
         return self._queue(release)
 
     def _queue(self, release: list[PendingPage]) -> list[PendingPage]:
@@ -163,7 +171,7 @@ class Engine:
 
     def _item(self, url: str, family: Family, body: Body) -> BodyItem:
         item = body_item(url, family.key, body, self.options)
-        if self._duplicates and item["kind"] == "article" and body.blocks:
+        if self._duplicates and item["kind"] != "refused":
             self._mark_duplicate(item, body)
         self.stats[f"kind/{item['kind']}"] += 1
         if body.method:
@@ -175,8 +183,10 @@ class Engine:
 
     def _mark_duplicate(self, item: BodyItem, body: Body) -> None:
         assert self._duplicates is not None
-        files = [link["label"] for link in body.attachments]
-        text = Text(item["url"], body.blocks, body.title, body.published, files)
+        if item["kind"] != "article" or not body.blocks:
+            self._duplicates.retire(item["url"])
+            return
+        text = Text(item["url"], body.blocks, body.title, body.published, body.attachments)
         try:
             original = self._duplicates.original_of(text)
         except Exception:

@@ -6,6 +6,7 @@ from scrapy import Field, Item
 
 from famex_scrapy.body import Body
 from famex_scrapy.options import Options
+from famex_scrapy.page.text import tidy
 from famex_scrapy.template.confidence import confidence_of
 
 
@@ -54,10 +55,10 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
         url=url,
         family=family,
         kind=kind,
-        title=body.title,
+        title=_line(body.title),
         published=body.published,
-        author=body.author,
-        source=body.source,
+        author=_line(body.author),
+        source=_line(body.source),
         language=body.language,
         text=text,
         pictures=body.pictures,
@@ -65,12 +66,17 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
         method=body.method,
         duplicate_of=None,
         similarity=None,
-        error=error,
+        error=_line(error),
     )
     for name in options.wanted:
         item[name] = _OPTIONAL_FIELDS[name](body)
     item["confidence"] = confidence_of(body)
     return item
+
+
+def _line(text: str | None) -> str | None:
+    """A meta tag or JSON-LD may hold characters that no XML feed can."""
+    return (tidy(text) or None) if text else None
 
 
 def reason_to_drop(item: BodyItem, options: Options) -> str | None:

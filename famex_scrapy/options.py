@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from famex_scrapy.errors import OptionError
+from famex_scrapy.page.urls import ascii_host
 
 METHODS = ("auto", "dictionary", "punctuation")
 FORMATS = ("text", "blocks", "markdown", "html", "file_urls", "image_urls")
@@ -21,7 +22,10 @@ ITEM_FIELDS = (
     *("pictures", "attachments", "method", "duplicate_of", "similarity", "error", "confidence"),
 )
 _PREFIX = "FAMEX_"
-_CREDENTIALS = re.compile(r"(?<=://).*@|(?<=password=)[^&]*")
+_CREDENTIALS = re.compile(r"(?<=://).*@|(?<=:)(?!//).*@|(?<=password=)[^&]*")
+_REDIS_URL = re.compile(r"rediss?://", re.I)
+# What is meant as a URL, but mistyped, must not become a file that is named for a password.
+_LIKE_A_URL = re.compile(r"://|^rediss?(?::|//)|^[^/\\]*:[^/\\]*@", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +88,9 @@ def _path(value: Any) -> str | None:
 
 def _store(value: Any) -> str | None:
     place = _path(value)
-    _require(not place or "://" not in place or place.startswith(("redis://", "rediss://")))
+    if place and (scheme := _REDIS_URL.match(url := place.strip())):
+        return scheme[0].lower() + url[scheme.end() :]
+    _require(not (place and _LIKE_A_URL.search(place.strip())))
     return place
 
 
@@ -105,7 +111,8 @@ def _selectors(value: Any) -> dict[str, HostSelectors]:
     by_host = {}
     for host, parts in _mapping(value).items():
         _require("/" not in host)
-        by_host[host.lower()] = HostSelectors(**{name: listed(s) for name, s in parts.items()})
+        selectors = HostSelectors(**{name: listed(s) for name, s in parts.items()})
+        by_host[ascii_host(host.lower())] = selectors
     return by_host
 
 

@@ -27,7 +27,7 @@ class Site(ThreadingHTTPServer):
 
     def __init__(self, pages, delay=0):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.pages, self.delay, self.asked = pages, delay, []
+        self.pages, self.delay, self.asked, self.visits = pages, delay, [], []
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -41,6 +41,7 @@ class Site(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        self.server.visits.append((time.monotonic(), self.headers))
         reply = self.server.pages.get(self.path, Reply("<p>Not found</p>", 404))
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         time.sleep(reply.delay or self.server.delay)

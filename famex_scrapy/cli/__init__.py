@@ -131,7 +131,7 @@ def crawl(
 def extract(
     paths: tuple[Path, ...], output: str, to: str | None, quiet: bool, **flags: Any
 ) -> None:
-    """Extract saved pages: HTML files, folders of them, and WARC files."""
+    """Extract saved pages: HTML and MHTML files, folders of them, WARC and WACZ files."""
     from famex_scrapy.cli.extract import extract_files
     from famex_scrapy.cli.output import Output
 

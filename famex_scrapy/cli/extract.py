@@ -22,7 +22,9 @@ def extract_files(paths: Iterable[Path], options: dict[str, Any], output: Output
         interrupted = True
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    reader = Reader(Options.read(options).max_page_size, output.problem)
+    checked = Options.read(options)
+    own_files = [Path(name).expanduser() for name in (checked.store, checked.report) if name]
+    reader = Reader(checked.max_page_size, own_files, output.problem, output.skipped)
     with Extractor(**options) as extractor, output:
         output.open()
         signal.signal(signal.SIGINT, interrupt)

@@ -1,5 +1,6 @@
 """Where the command's items go, with its progress line and its summary."""
 
+import csv
 import sys
 from collections import Counter
 from contextlib import ExitStack, suppress
@@ -19,6 +20,7 @@ class Output:
         self._write: Writer | None = None
         self.kinds: Counter[str] = Counter()
         self._duplicates = 0
+        self.skipped: Counter[str] = Counter()
         self.problems = 0
         self.append = False
 
@@ -34,9 +36,11 @@ class Output:
         self._resources.close()
         if not self._quiet and kind is None:
             kinds = "".join(f", {number} {kind}" for kind, number in self.kinds.most_common())
-            print(
-                f"{self.kinds.total()} pages{kinds}; {self._duplicates} duplicate", file=sys.stderr
-            )
+            summary = f"{self.kinds.total()} pages{kinds}; {self._duplicates} duplicate"
+            if self.skipped:
+                skipped = (f"{number} {what}" for what, number in self.skipped.most_common())
+                summary += f"; skipped: {', '.join(skipped)}"
+            print(summary, file=sys.stderr)
 
     def open(self) -> None:
         self._write = self._writer()
@@ -68,8 +72,17 @@ class Output:
             return markdown_writer(Path(self._place))
         stream = self._stream()
         if self._to == "csv":
-            return csv_writer(stream, fresh=not (stream.seekable() and stream.tell()))
+            return csv_writer(
+                stream, self._header() if stream.seekable() and stream.tell() else None
+            )
         return json_lines_writer(stream)
+
+    def _header(self) -> list[str]:
+        """Return the columns of the CSV file that an earlier run began."""
+        if self._place == "-":  # a file that the shell appends to
+            return []
+        with Path(self._place).open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            return next(csv.reader(file))
 
     def _stream(self) -> TextIO:
         to_screen = self._place == "-"

@@ -1,37 +1,131 @@
-"""Read the successful HTML responses of a WARC file, a record at a time."""
+"""Read the successful HTML responses of WARC files, a record at a time."""
 
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+import io
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from itertools import groupby
+from operator import itemgetter
+from types import SimpleNamespace
+from typing import IO, Any
 
 from scrapy.http import HtmlResponse
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
 from warcio.archiveiterator import ArchiveIterator
+from warcio.bufferedreaders import ChunkedDataReader
+
+from famex_scrapy.cli.sniffing import SNIFFED_SIZE, is_html
+
+Reopen = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _HTML_TYPES = ("text/html", "application/xhtml")
+# A revisit record has no body. It names an earlier record by one of these, the surest first.
+_NAMES = {
+    "WARC-Refers-To": "WARC-Record-ID",
+    "WARC-Payload-Digest": "WARC-Payload-Digest",
+    "WARC-Refers-To-Target-URI": "WARC-Target-URI",
+}
+# A URL stands for its latest version, so it counts only where there is no digest.
+_ORIGINALS = """
+SELECT file, number, url FROM revisits LEFT JOIN places ON name = coalesce(
+    (SELECT name FROM places WHERE name = record), digest, original_url, url
+) ORDER BY file, number, revisits.rowid
+"""
 
 
-def responses(file: BinaryIO, most_bytes: int) -> Iterator[HtmlResponse]:
-    """Raise after the last one if the file ends within a record."""
-    for record in ArchiveIterator(file):
-        url = record.rec_headers.get_header("WARC-Target-URI", "")
-        if content_type := _html_type(record):
-            body = record.content_stream().read(most_bytes)
-            is_whole = _reaches_its_end(record) and not record.rec_headers.get_header(
-                "WARC-Truncated"
+class Warcs:
+    """The files of one run, since a revisit may name a record of another file."""
+
+    def __init__(self, most_bytes: int, skipped: Counter[str]) -> None:
+        self._most, self._skipped = most_bytes, skipped
+        self._files: list[Reopen] = []
+        self._database = sqlite3.connect("")  # on disk, and gone when we end
+        self._database.executescript(
+            "CREATE TABLE places (name TEXT PRIMARY KEY, file, number) WITHOUT ROWID;"
+            "CREATE TABLE revisits (url, record, digest, original_url)"
+        )
+
+    def pages(self, file: IO[bytes], reopen: Reopen | None) -> Iterator[HtmlResponse]:
+        """Raise after the last one if the file ends within a record. A pipe has no *reopen*."""
+        self._files += [reopen] if reopen else []
+        for number, record in enumerate(_records(file)):
+            header = record.rec_headers.get_header
+            url = header("WARC-Target-URI", "")
+            if record.rec_type == "revisit" and self._may_be_page(record):
+                names = [header(name) for name in _NAMES]
+                self._database.execute("INSERT INTO revisits VALUES (?, ?, ?, ?)", (url, *names))
+            elif record.rec_type in {"response", "resource"} and (page := self._page(record, url)):
+                yield page
+                names = list(filter(None, map(header, _NAMES.values()))) if reopen else []
+                rows = [(name, len(self._files) - 1, number) for name in names]
+                self._database.executemany("REPLACE INTO places VALUES (?, ?, ?)", rows)
+            if not _reaches_its_end(record):
+                raise EOFError(f"it is cut short in the record of {url}")
+
+    def revisited_pages(self) -> Iterator[HtmlResponse]:
+        """Now that all files are read, read those with originals again, each of them once."""
+        rows = self._database.execute(_ORIGINALS)
+        for file_number, revisits in groupby(rows, itemgetter(0)):
+            if file_number is None:
+                self._skipped["revisit without its original"] += sum(1 for _ in revisits)
+                continue
+            with self._files[file_number]() as file:
+                records = enumerate(_records(file))
+                for wanted, copies in groupby(revisits, itemgetter(1)):
+                    record = next(record for number, record in records if number == wanted)
+                    if page := self._page(record, "about:blank"):
+                        yield from (page.replace(url=url) for _, _, url in copies)
+        self._database.close()
+
+    def _may_be_page(self, record: Any) -> bool:
+        http, content_type = record.http_headers, _content_type(record)
+        status = http.get_statuscode() if http else "200"
+        if status[:1] != "2" and (status, record.rec_type) != ("304", "revisit"):
+            self._skipped["redirect or error"] += 1
+        elif content_type and not content_type.lower().startswith(_HTML_TYPES):
+            self._skipped["not HTML"] += 1
+        else:
+            return True
+        return False
+
+    def _page(self, record: Any, url: str) -> HtmlResponse | None:
+        if not self._may_be_page(record):
+            return None
+        body, content_type = self._body(record), _content_type(record)
+        if not content_type and not is_html("", body[:SNIFFED_SIZE]):
+            self._skipped["not HTML"] += 1
+            return None
+        is_whole = _reaches_its_end(record) and not record.rec_headers.get_header("WARC-Truncated")
+        flags = [] if is_whole else ["dataloss"]
+        return HtmlResponse(url, body=body, headers={"Content-Type": content_type}, flags=flags)
+
+    def _body(self, record: Any) -> bytes:
+        http, stream = record.http_headers, record.raw_stream
+        if http and "chunked" in http.get_header("Transfer-Encoding", "").lower():
+            stream = ChunkedDataReader(stream)
+        body: bytes = stream.read(self._most)
+        if http and (encoding := http.get_header("Content-Encoding")):
+            packed = HTTPResponse(
+                io.BytesIO(body), {"Content-Encoding": encoding}, preload_content=False
             )
-            flags = [] if is_whole else ["dataloss"]
-            yield HtmlResponse(url, body=body, headers={"Content-Type": content_type}, flags=flags)
-        if not _reaches_its_end(record):
-            raise EOFError(f"it is cut short in the record of {url}")
+            try:
+                return packed.read(self._most, decode_content=True)
+            except DecodeError:
+                pass  # some archivers store the body unpacked, under the server's header
+        return body
 
 
-def _html_type(record: Any) -> str | None:
-    http = record.http_headers
-    if record.rec_type not in {"response", "resource"} or (
-        http and http.get_statuscode()[:1] != "2"
-    ):
-        return None
-    content_type: str = (http.get_header("Content-Type") if http else record.content_type) or ""
-    return content_type if content_type.lower().startswith(_HTML_TYPES) else None
+def _records(file: Any) -> Iterator[Any]:
+    # Where a gzip file is cut short, `read` would lose the whole records in its last block.
+    yield from ArchiveIterator(SimpleNamespace(read=file.read1))
+
+
+def _content_type(record: Any) -> str:
+    if http := record.http_headers:
+        return str(http.get_header("Content-Type", ""))
+    return "" if record.rec_type == "revisit" else record.content_type or ""
 
 
 def _reaches_its_end(record: Any) -> bool:

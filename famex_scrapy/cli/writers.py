@@ -20,6 +20,8 @@ Writer = Callable[[BodyItem], None]
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 # Excel spills a longer cell into the next rows.
 _LONGEST_CELL = 32_000
+# A text that fills all of these goes on in further rows.
+_CONTINUED = ("text_continued", *(f"text_continued_{number}" for number in range(2, 10)))
 _FRONT_MATTER = (
     *("url", "title", "published", "author", "source", "language", "kind", "duplicate_of"),
     *("similarity", "attachments", "error", "confidence"),
@@ -28,7 +30,7 @@ _UNSAFE_IN_NAME = re.compile(r"[^\w.-]+|\.{2,}")
 # In characters of up to four bytes, under the usual limit of 255 bytes.
 _LONGEST_NAME = 50
 # Readers of lines and of YAML take these for line ends, but JSON leaves them as they are.
-_UNESCAPED = re.compile(r"[\x7f-\x9f\u2028\u2029]")
+_UNESCAPED = re.compile(r"[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -39,25 +41,25 @@ def json_lines_writer(stream: TextIO) -> Writer:
     return write
 
 
-def csv_writer(stream: TextIO, *, fresh: bool) -> Writer:
+def csv_writer(stream: TextIO, header: list[str] | None) -> Writer:
+    """Every row is as wide as the header. A stream that has one already gives it, or `[]`."""
     rows = csv.writer(stream)
 
     def write(item: BodyItem) -> None:
-        nonlocal fresh
-        names = [name for name in BodyItem.fields if name in item]
-        if fresh:
-            stream.write("\ufeff")  # without it Excel reads the file in the system's code page
-            rows.writerow([*names, "text_continued"])
-            fresh = False
-        cells = {name: _as_text(item[name]) for name in names}
-        text = cells["text"]
-        rest = [
-            text[start : start + _LONGEST_CELL]
-            for start in range(_LONGEST_CELL, len(text), _LONGEST_CELL)
-        ]
-        rows.writerow(
-            map(_inert, [*(cell[:_LONGEST_CELL] for cell in cells.values()), *(rest or [""])])
-        )
+        nonlocal header
+        if not header:
+            is_new = header is None
+            header = [*(name for name in BodyItem.fields if name in item), *_CONTINUED]
+            if is_new:
+                stream.write("\ufeff")  # without it Excel reads the file in the system's code page
+                rows.writerow(header)
+        text, text_columns = item["text"], ["text", *(c for c in _CONTINUED if c in header)]
+        pieces = [text[at : at + _LONGEST_CELL] for at in range(0, len(text) or 1, _LONGEST_CELL)]
+        cells = {name: _as_text(value)[:_LONGEST_CELL] for name, value in item.items()}
+        for at in range(0, len(pieces), len(text_columns)):
+            cells.update(zip(text_columns, pieces[at:], strict=False))
+            rows.writerow(_inert(cells.get(name, "")) for name in header)
+            cells = {"url": cells["url"], "kind": "continued"}
 
     return write
 

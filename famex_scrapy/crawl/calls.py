@@ -12,7 +12,7 @@ _T = TypeVar("_T")
 
 
 class Calls:
-    """With Redis, calls run in a thread, one at a time and in order. SQLite needs none."""
+    """A shared store may keep a call waiting, so calls then run in a thread, one at a time."""
 
     def __init__(self, *, threaded: bool) -> None:
         self._lock = DeferredLock() if threaded else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -36,7 +37,7 @@ class CsvGuard:
         self._stop = stop
         self._feeds = []
         for uri, options in crawler.settings.getdict("FEEDS").items():
-            if options.get("format") != "csv":
+            if options.get("format", PurePath(uri).suffix[1:]) != "csv":
                 continue
             feed = _Feed(
                 without_password(str(uri)),

@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from types import MethodType
 from typing import Any, Protocol
 
-from scrapy import Spider
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.extensions.closespider import CloseSpider
+from scrapy.http import request as request_module
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import AlreadyCalledError, Deferred
 
@@ -18,21 +20,37 @@ class Hooks(Protocol):
         self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]
     ) -> Any: ...
 
+    async def before_downloader_closes(self) -> None: ...
+
     async def before_pipelines_close(self) -> None: ...
 
 
-def hook_item_processor(crawler: Crawler, hooks: Hooks) -> None:
-    """Wrap whatever ITEM_PROCESSOR the project has."""
-    scraper: Any = _engine(crawler).scraper
-    if not (hasattr(scraper, "itemproc") and hasattr(scraper, "start_itemproc_async")):
+def install(crawler: Crawler, hooks: Hooks) -> None:
+    """Wrap whatever ITEM_PROCESSOR the project has, and the engine's wait for its last requests."""
+    scraper, slot = _engine(crawler).scraper, getattr(_engine(crawler), "_slot", None)
+    needed = [(scraper, "itemproc"), (scraper, "start_itemproc_async"), (slot, "closing")]
+    needed += [(request_module, "_active_crawler_scope")]
+    if slot is None or not all(hasattr(part, name) for part, name in needed):
         raise FamexError("This version of Scrapy is not supported: it would lose held pages.")
     scraper.itemproc = _HookedProcessor(scraper.itemproc, hooks)
+    wait_for_requests = slot.close
+
+    async def close() -> None:
+        await wait_for_requests()
+        slot.closing = None  # while it is set, the engine refuses the pipelines' downloads
+        try:
+            await hooks.before_downloader_closes()
+        finally:
+            await wait_for_requests()
+
+    slot.close = close
 
 
 async def send_to_pipelines(crawler: Crawler, item: Any) -> None:
     """Process *item* as the spider's own would be, with its log lines and signals."""
-    # While it closes, the scraper raises this after the item's signal, when all is done.
-    with suppress(AlreadyCalledError):
+    # The scope lets a pipeline await a request. While it closes, the scraper raises this error
+    # after the item's signal, when all is done.
+    with request_module._active_crawler_scope(crawler), suppress(AlreadyCalledError):
         await _engine(crawler).scraper.start_itemproc_async(item, response=None)
 
 
@@ -49,10 +67,42 @@ def promise_item(crawler: Crawler) -> None:
         extension.items_in_period = getattr(extension, "items_in_period", 0) + 1
 
 
-def is_running(crawler: Crawler) -> bool:
-    engine = _engine(crawler)
-    # Before Scrapy 2.20, an engine still counted as running while its spider closed.
-    return bool(engine.running) and getattr(engine._slot, "closing", None) is None
+def downloads_are_cut_off(crawler: Crawler) -> bool:
+    """A second SIGINT cancels all downloads, also those that a pipeline is waiting for."""
+    return getattr(_engine(crawler), "_stop_mode", None) == "fast"
+
+
+def slow_down(crawler: Crawler, request: Request, delay: float) -> None:
+    """Keep at least *delay* seconds between the downloads from the host of *request*."""
+    if slot := _engine(crawler).downloader.slots.get(request.meta.get("download_slot")):
+        slot.delay = max(slot.delay, delay)
+
+
+def trial_command(crawler: Crawler) -> str | None:
+    """Name the command that only tries the spider out. Each of them replaces its `start`."""
+    package, _, command = crawler.spidercls.start.__module__.rpartition(".")
+    return command if package == "scrapy.commands" else None
+
+
+def wrap_tried_callbacks(crawler: Crawler, wrap: Callable[[Any], Any]) -> None:
+    """`scrapy parse` and `scrapy check` take a callback's output before any middleware sees it."""
+    from scrapy.commands.parse import Command
+    from scrapy.contracts import ContractsManager
+
+    def patch(owner: type, name: str, place: int) -> None:
+        original = getattr(owner, name)
+
+        def patched(*arguments: Any) -> Any:
+            callback = arguments[place]
+            # `scrapy check` runs several spiders in one process, each with its own settings.
+            if getattr(callback, "__self__", crawler.spider) is crawler.spider:
+                callback = MethodType(wrap(callback), crawler.spider)
+            return original(*arguments[:place], callback, *arguments[place + 1 :])
+
+        setattr(owner, name, patched)
+
+    patch(Command, "run_callback", 2)
+    patch(ContractsManager, "from_method", 1)
 
 
 def close_spider(crawler: Crawler, reason: str) -> None:

@@ -38,20 +38,18 @@ _current: ContextVar[PendingPage | None] = ContextVar("famex_pending_page", defa
 
 
 class Job:
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self.options = options = Options.from_settings(crawler.settings)
+    def __init__(self, crawler: Crawler, options: Options) -> None:
+        self._crawler, self.options = crawler, options
         self.own_items = OwnItems(options.fields)
         self.pipeline_is_listed = False
         if not options.fields:
             self._csv_guard = CsvGuard(crawler, partial(self._stop, "famex_csv_feed"))
         folder = crawler.settings.get("JOBDIR")
         self._engine = Engine(options, Path(folder, "famex") if folder else None)
-        self._calls = Calls(threaded=self._engine.store.remote)
+        self._calls = Calls(threaded=bool(options.store))
         self._releases = Releases(self._engine, self._calls, self.own_items)
         self._stats = Stats(crawler, self._engine)
         self._item_limit = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")
-        self._may_download = bool(options.fields or {"file_urls", "image_urls"} & {*options.wanted})
         self._flush: Deferred[None] | None = None
         self._stopping = False
         self._clock = create_looping_call(self._tick)
@@ -75,23 +73,38 @@ class Job:
         async for item in self._releases.of_arrivals():
             yield item
         self._check_engine()
-        if self._engine.holding.count and self._must_not_hold():
+        if self._engine.holding.count and self._reaches_item_limit():
             async for item in self._releases.of_all_families():
                 yield item
 
-    def _must_not_hold(self) -> bool:
+    def _reaches_item_limit(self) -> bool:
         coming = self._releases.items_to_come
-        if self._item_limit and self._stats.items_scraped() + coming >= self._item_limit:
-            return True
-        # The responses of a closing crawl are the last chance to download anything.
-        return self._may_download and not internals.is_running(self._crawler)
+        return 0 < self._item_limit <= self._stats.items_scraped() + coming
 
     # The pipeline's side.
 
     async def around_pipelines(self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]) -> Any:
-        with self._releases.delivery(item) as pending:
-            _current.set(pending)
-            return await pipelines(item if self.pipeline_is_listed else await self.fill(item))
+        pending, arrived = self._releases.page_of(item), False
+        _current.set(pending)
+        try:
+            item_out = await pipelines(item if self.pipeline_is_listed else await self.fill(item))
+            arrived = True
+            return item_out
+        except DropItem:
+            arrived = True
+            raise
+        finally:
+            if pending:
+                self._settle(item, pending, arrived=arrived)
+
+    def _settle(self, item: Any, pending: PendingPage, *, arrived: bool) -> None:
+        if internals.downloads_are_cut_off(self._crawler):
+            if arrived:
+                self._stats.count_missed_downloads(item)
+            else:  # the pipeline failed for want of a download, and may succeed next time
+                self._stats.count("undelivered")
+                pending.is_due_again = True
+        self._releases.settle(item)
 
     async def fill(self, item: Any) -> Any:
         pending = _current.get()
@@ -99,7 +112,8 @@ class Job:
             return item
         body = pending.item or await self._calls.run(self._engine.finish, pending)
         if self.options.fields:
-            self.own_items.fill(item, body)
+            if problem := self.own_items.fill(item, body):
+                self._stop("famex_fields", problem)
         else:
             item.update(body)
         if reason := reason_to_drop(body, self.options):
@@ -111,7 +125,7 @@ class Job:
 
     def _opened(self) -> None:
         try:
-            internals.hook_item_processor(self._crawler, self)
+            internals.install(self._crawler, self)
         except FamexError as error:
             self._stop("famex_unsupported", str(error))
         else:
@@ -123,18 +137,22 @@ class Job:
         self._stats.publish()
 
     def _idle(self) -> None:
-        """Flush while the downloader is still open, for the media pipelines' sake."""
+        """A worker that waits for requests may never close, and a pipeline may schedule more."""
         if self._flush or self._releases.has_pages:
             self._start_flush(everything=True)
             raise DontCloseSpider
 
-    async def before_pipelines_close(self) -> None:
+    async def before_downloader_closes(self) -> None:
+        """However the crawl ends, pipelines can still download for the pages that were held."""
         if self._clock.running:
             self._clock.stop()
+        if self._flush is not None:
+            await maybe_deferred_to_future(self._flush)
+        await self._send_due(everything=True)
+
+    async def before_pipelines_close(self) -> None:
         try:
-            if self._flush is not None:
-                await maybe_deferred_to_future(self._flush)
-            await self._send_due(everything=True, downloader_closed=True)
+            await self._send_due(everything=True)
         finally:
             await self._calls.run(self._engine.close)
             self._check_engine()
@@ -156,14 +174,12 @@ class Job:
             self._flush = done = Deferred[None]()
             deferred_from_coro(flush())
 
-    async def _send_due(self, *, everything: bool, downloader_closed: bool = False) -> None:
+    async def _send_due(self, *, everything: bool) -> None:
         batch: list[Any] = []
 
         async def send() -> None:
             sending = map(partial(internals.send_to_pipelines, self._crawler), batch)
             await maybe_deferred_to_future(gatherResults(map(deferred_from_coro, sending)))
-            if downloader_closed:
-                self._stats.count_missed_downloads(batch)
             batch.clear()
             await self._releases.forget_delivered()
 

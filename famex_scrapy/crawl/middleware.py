@@ -8,12 +8,15 @@ from scrapy.crawler import Crawler
 from scrapy.http import Request, Response
 
 from famex_scrapy.crawl.job import Job
-from famex_scrapy.page.page import Page, is_page, read_page
+from famex_scrapy.crawl.trials import set_up_trial
+from famex_scrapy.options import Options
+from famex_scrapy.page.page import Page, gives_item, read_page
 
 
 class FamilyMiddleware:
     def __init__(self, crawler: Crawler) -> None:
-        self.job = Job(crawler)
+        options = Options.from_settings(crawler.settings)
+        self.job = None if set_up_trial(crawler, options) else Job(crawler, options)
         # With FAMEX_FIELDS, a page waits here for its callback's items.
         self._unanswered: dict[Response, Page] = {}
 
@@ -23,10 +26,7 @@ class FamilyMiddleware:
 
     def process_spider_input(self, response: Response) -> None:
         """Take the page before the callback runs, so that nothing it does can lose it."""
-        # HttpErrorMiddleware comes after us, so the status is ours to check.
-        if not is_page(response):
-            return
-        if response.request is not None and not response.meta.get("famex", True):
+        if self.job is None or not gives_item(response):
             return
         options = self.job.options
         if options.fields:
@@ -39,6 +39,10 @@ class FamilyMiddleware:
     async def process_spider_output(
         self, response: Response | None, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
+        if self.job is None:
+            async for output in result:
+                yield output
+            return
         page = self._unanswered.pop(response, None) if response else None
         try:
             async for output in result:
@@ -56,5 +60,5 @@ class FamilyMiddleware:
             yield item
 
     def process_spider_exception(self, response: Response | None, exception: Exception) -> None:
-        if response and (page := self._unanswered.pop(response, None)):
+        if self.job and response and (page := self._unanswered.pop(response, None)):
             self.job.take(page)

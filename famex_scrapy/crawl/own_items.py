@@ -50,10 +50,19 @@ class OwnItems:
             except Exception:
                 logger.exception("An item of %s, held by an earlier run, can't be restored", url)
 
-    def fill(self, item: Any, body: BodyItem) -> None:
-        adapter = ItemAdapter(item)
+    def fill(self, item: Any, body: BodyItem) -> str | None:
+        """Say what a validating item refused. A field that refuses `None` stays as it was."""
+        adapter, problem = ItemAdapter(item), None
         for ours, theirs in self._fields.items():
-            adapter[theirs] = copy.deepcopy(body[ours])
+            try:
+                adapter[theirs] = copy.deepcopy(body[ours])
+            except (AttributeError, KeyError, TypeError, ValueError) as error:
+                if body[ours] is not None:
+                    problem = (
+                        f"FAMEX_FIELDS names {theirs!r}, but {type(item).__name__} refuses the"
+                        f" {ours} of {body['url']} there: {error}"
+                    )
+        return problem
 
 
 def _copied(item: Any) -> Any:

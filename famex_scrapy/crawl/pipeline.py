@@ -26,7 +26,8 @@ class BodyPipeline:
                 ' Add SPIDER_MIDDLEWARES = {"famex_scrapy.FamilyMiddleware": 10}.'
             )
         self._job = middleware.job
-        self._job.pipeline_is_listed = True
+        if self._job:
+            self._job.pipeline_is_listed = True
 
     async def process_item(self, item: Any) -> Any:
-        return await self._job.fill(item)
+        return await self._job.fill(item) if self._job else item

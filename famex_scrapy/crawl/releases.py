@@ -1,8 +1,7 @@
 """Feed a crawl's pages to the engine, and follow each released item until it is delivered."""
 
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from scrapy.utils.asyncio import sleep
@@ -64,16 +63,15 @@ class Releases:
             while self._ready:
                 yield self._ready.popleft()
 
-    @contextmanager
-    def delivery(self, item: Any) -> Iterator[PendingPage | None]:
-        """Wrap an item's way through the pipelines. Yields its page, if it is one of ours."""
-        _, pending = self._pending.get(id(item), (None, None))
-        try:
-            yield pending
-        finally:
-            if pending and self._pending.pop(id(item), None):
-                pending.undelivered -= 1
-                self._note_if_delivered(pending)
+    def page_of(self, item: Any) -> PendingPage | None:
+        """Return the page of an item that enters the pipelines, if it is one of ours."""
+        return self._pending.get(id(item), (None, None))[1]
+
+    def settle(self, item: Any) -> None:
+        """The pipelines are done with *item*, whatever came of it."""
+        if entry := self._pending.pop(id(item), None):
+            entry[1].undelivered -= 1
+            self._note_if_delivered(entry[1])
 
     async def forget_delivered(self) -> None:
         """Rows leave the spool a moment after their items' signals, never before."""
@@ -95,5 +93,5 @@ class Releases:
         return bool(release)
 
     def _note_if_delivered(self, pending: PendingPage) -> None:
-        if not pending.undelivered and pending.row is not None:
+        if not pending.undelivered and (pending.row is not None or pending.is_due_again):
             self._delivered.append(pending)

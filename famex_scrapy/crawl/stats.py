@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -29,13 +28,13 @@ class Stats:
         assert self._crawler.stats is not None
         return int(self._crawler.stats.get_value("item_scraped_count", 0))
 
-    def count_missed_downloads(self, items: Iterable[Any]) -> None:
+    def count_missed_downloads(self, item: Any) -> None:
         if self._crawler.get_item_pipeline(FilesPipeline) is None:  # ImagesPipeline is one too
             return
-        for item in map(ItemAdapter, items):
-            for urls, results in _MEDIA_FIELDS.items():
-                if (missed := len(item.get(urls) or ()) - len(item.get(results) or ())) > 0:
-                    self.count("downloads_missed", missed)
+        fields = ItemAdapter(item)
+        for urls, results in _MEDIA_FIELDS.items():
+            missed = len(fields.get(urls) or ()) - len(fields.get(results) or ())
+            self.count("downloads_missed", max(0, missed))
 
     def publish(self) -> Counter[str]:
         """Add what is new, since workers of one crawl may share their stats."""
@@ -51,9 +50,16 @@ class Stats:
         counts = self.publish()
         if missed := counts["downloads_missed"]:
             logger.warning(
-                "%d files were not downloaded: the crawl was stopped while their pages were held."
-                " Their URLs are in the items.",
+                "%d files were not downloaded: the crawl was cut off. Their URLs are in the items.",
                 missed,
+            )
+        if undelivered := counts["undelivered"]:
+            logger.warning(
+                "%d items failed in a pipeline when downloads were cut off. %s",
+                undelivered,
+                "The next run on this JOBDIR delivers them."
+                if self._crawler.settings["JOBDIR"]
+                else "With a JOBDIR, the next run would deliver them.",
             )
         logger.info(
             "Extracted %d pages in %d new families: %d articles, %d listings, %d empty,"

@@ -21,6 +21,8 @@ _FILLED_IN = 18
 # A body under this size, with no more blanks than this filled in, is a form without saying so.
 _FORM_SIZE = 1000
 _FORM_BLANKS = 2
+# In bytes: a site may put one text of this size under many headlines, as a shop does.
+_BLURB_SIZE = 2500
 # Sought in the headline, and in this many characters at each end of the body.
 _NOTICE = re.compile(
     r"通[知告报]|公[告示]|启事|决定|批复|声明|お知らせ|告示|공[고지]|\d年\d\d?月|\d万?元|[$€£¥] ?\d"
@@ -48,7 +50,16 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     same_site = host_of(new.url) == host_of(old.url)
     shorter, longer = sorted((new.headline, old.headline), key=len)
     same_headline = shorter in longer and 2 * len(shorter) >= len(longer)
-    if new.headline != old.headline and _are_variants(shorter, longer, same_site):
+    if shorter == longer:
+        if old.exact_headline not in (None, new.exact_headline):
+            return False
+    elif _are_variants(shorter, longer, same_site) or (
+        same_site and shorter not in longer and new.size < _BLURB_SIZE
+    ):
+        return False
+    if new.digest == old.digest and old.exact_digest not in (None, new.exact_digest):
+        return False  # the signs are all that differs, so they are the point
+    if _introduce_other_files(new, old, same_site=same_site, same_headline=same_headline):
         return False
     if min(new.size, old.size) < SHORT_BODY:
         return (
@@ -69,6 +80,16 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     # On another site under the same headline: another edition, unless it looks like a form.
     is_form = new.size < _FORM_SIZE and not passages and 0 < replaced <= _FORM_BLANKS
     return not is_form
+
+
+def _introduce_other_files(
+    new: Signature, old: Signature, *, same_site: bool, same_headline: bool
+) -> bool:
+    """One blurb may stand above many documents. A reprint keeps its files under other URLs."""
+    if not (new.files and old.files):
+        return False
+    other_paths = old.file_paths not in (None, new.file_paths)
+    return new.files != old.files or (other_paths and (same_site or not same_headline))
 
 
 def _are_variants(one: str, other: str, same_site: bool) -> bool:

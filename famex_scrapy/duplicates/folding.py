@@ -2,15 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from famex_scrapy.duplicates.notation import MARKS
 from famex_scrapy.page.sentences import SPACED_STOPS, UNAMBIGUOUS_STOPS
 
-# Folded text is UTF-8 letters and digits, with only these between them.
+# Folded text is UTF-8 letters and digits, with only these, and spelled-out signs, between them.
 PARAGRAPH, SENTENCE, CLAUSE, SPACE = b"\n", b".", b",", b" "
 
 _CREDITS = (
@@ -37,8 +37,7 @@ def without_credits(blocks: list[str]) -> list[str]:
     return bare if any(bare) else blocks
 
 
-def fold(paragraphs: Iterable[str]) -> bytes:
-    text = "\n".join(paragraphs)
+def fold(text: str) -> bytes:
     if text.isascii():
         return text.encode().translate(_ascii_table())
     codes = np.frombuffer(
@@ -69,7 +68,7 @@ def _table() -> NDArray[np.uint32]:
 
 
 def _folded(character: str) -> str:
-    if character == "\n":
+    if character in "\n" + MARKS.decode():
         return character
     if character in UNAMBIGUOUS_STOPS + SPACED_STOPS + ";；":
         return SENTENCE.decode()

@@ -1,5 +1,8 @@
 """Step 7: find a body's original by feature code and length class, or enter it as one."""
 
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -7,25 +10,19 @@ from xxhash import xxh3_64_intdigest
 from famex_scrapy.duplicates.comparison import SHORT_BODY, is_copy, looks_like_notice
 from famex_scrapy.duplicates.folding import fold, letters_of, without_credits
 from famex_scrapy.duplicates.keywords import Keywords
+from famex_scrapy.duplicates.notation import MARKS, spelled_out
 from famex_scrapy.duplicates.paragraphs import long_sentences
 from famex_scrapy.duplicates.shingles import length_class, possible_classes, similarity
-from famex_scrapy.duplicates.signature import Signature, sign
+from famex_scrapy.duplicates.signature import Signature, Text, sign
+from famex_scrapy.page.urls import page_key
 from famex_scrapy.store.base import Entry, Store
 
 # Key sentences are among a body's longest, so looking up this many of a copy's finds them.
 _SENTENCES_LOOKED_UP = 24
 # Of many similar bodies, only the most similar are aligned clause by clause.
 _MOST_ALIGNED = 3
-
-
-class Text(NamedTuple):
-    """What is compared of a page."""
-
-    url: str
-    blocks: list[str]
-    title: str | None = None
-    published: str | None = None
-    files: list[str] | None = None
+_LONGEST_COMPARED = 2_000_000
+_RECENT_URLS = 50_000
 
 
 class Original(NamedTuple):
@@ -34,51 +31,77 @@ class Original(NamedTuple):
 
 
 class DuplicateIndex:
-    """Only originals are entered, so a mark never points to a copy."""
+    """Only each page's latest body is entered, and only an original: marks point to no others."""
 
     def __init__(self, store: Store, threshold: float) -> None:
         self._store, self._threshold = store, threshold
         self._keywords = Keywords()
+        self._recent: OrderedDict[int, None] = OrderedDict()  # the hashes of this run's URLs
         self.comparisons = 0
 
     def original_of(self, text: Text) -> Original | None:
-        folded = fold(without_credits(text.blocks))
-        title = text.title or ""
-        is_notice = bool(text.published) or looks_like_notice(title, text.blocks)
-        new = sign(text.url, folded, title, text.files or [], is_notice=is_notice)
+        spelled = fold(spelled_out(_shortened(without_credits(text.blocks))))
+        folded = spelled.translate(None, MARKS)
+        is_notice = bool(text.published) or looks_like_notice(text.title or "", text.blocks)
+        new = sign(text, spelled, is_notice=is_notice)
         if not new.size:
+            self.retire(text.url)
             return None
+        without_signs = cache(lambda: sign(text, folded, is_notice=is_notice))
         sentences = long_sentences(folded)[:_SENTENCES_LOOKED_UP] if new.size >= SHORT_BODY else []
         keys = {sentence: _key(letters_of(sentence)) for sentence in sentences}
         whole_keys = _whole_keys(new)
         original = None
 
-        def decide(records: list[bytes]) -> Entry | None:
+        def decide(own_record: bytes | None, records: list[bytes]) -> Entry | bytes | None:
             nonlocal original
-            earlier = [Signature.from_bytes(record) for record in records]
-            if any(old.url == new.url and old.digest == new.digest for old in earlier):
-                original = None
-                return None
-            original = self._best(new, earlier)
-            if original and original.url != new.url:
-                return None
-            original = None  # a page that has changed is entered again, and is no copy of itself
+            original, own = None, Signature.from_bytes(own_record) if own_record else None
+            # Under another scheme it is the same page, unless this run has met both addresses.
+            if own and own.url != new.url and hash(own.url) in self._recent:
+                if original := self._best(new, [own], without_signs):
+                    return own_record
+            if not (own and own.digest == new.digest and own.headline == new.headline):
+                earlier = list(filter(None, map(Signature.from_bytes, records)))
+                if original := self._best(new, earlier, without_signs):
+                    return None
+            if (record := new.to_bytes()) == own_record:
+                return own_record
             code = [keys[sentence] for sentence in self._keywords.key_sentences(sentences)]
-            return Entry(new.to_bytes(), whole_keys + code, length_class(new.length))
+            return Entry(record, whole_keys + code, length_class(new.length))
 
+        wanted = [*whole_keys, *keys.values()]
         classes = possible_classes(new.length, self._threshold)
-        self._store.search_and_add([*whole_keys, *keys.values()], classes, decide)
+        self._store.search_and_enter(page_key(text.url), wanted, classes, decide)
+        self._recent[hash(text.url)] = None
+        if len(self._recent) > _RECENT_URLS:
+            self._recent.popitem(last=False)
         return original
 
-    def _best(self, new: Signature, earlier: list[Signature]) -> Original | None:
+    def retire(self, url: str) -> None:
+        """The page has no body any more, so it is nobody's original."""
+        self._store.search_and_enter(page_key(url), [], range(1), lambda *_: None)
+
+    def _best(
+        self, new: Signature, earlier: list[Signature], without_signs: Callable[[], Signature]
+    ) -> Original | None:
+        """A record of format 1 knows no signs, so it is compared with a signature without them."""
         self.comparisons += len(earlier)
-        scored = [(_similarity(new, old), old) for old in earlier]
+        # Redis may have evicted what told the page's own record from the others.
+        scored = [(_similarity(new, old), old) for old in earlier if old.url != new.url]
         scored.sort(key=lambda pair: (pair[1].headline != new.headline, -pair[0]))
         similar = [pair for pair in scored if pair[0] >= self._threshold]
         for score, old in similar[:_MOST_ALIGNED]:
-            if is_copy(new, old, score):
+            if is_copy(without_signs() if old.exact_digest is None else new, old, score):
                 return Original(old.url, score)
         return None
+
+
+def _shortened(blocks: list[str]) -> list[str]:
+    """Let a digest stand for the rest of a body of book length, whose shingles take gigabytes."""
+    if sum(map(len, blocks)) <= _LONGEST_COMPARED:
+        return blocks
+    text = "\n".join(blocks)
+    return [text[:_LONGEST_COMPARED], str(_key(text.encode(errors="replace")))]
 
 
 def _similarity(new: Signature, old: Signature) -> float:

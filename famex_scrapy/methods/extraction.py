@@ -11,6 +11,7 @@ from famex_scrapy.methods.by_name import METHODS
 from famex_scrapy.methods.method import BodyReader, Wait
 from famex_scrapy.methods.selected import apply_selectors, selected_body, selectors_for
 from famex_scrapy.options import Options
+from famex_scrapy.page.limits import OverLimitError, check_source
 from famex_scrapy.page.navbar import Navbar
 from famex_scrapy.page.page import Page
 from famex_scrapy.page.parsed import ParsedPage
@@ -30,7 +31,9 @@ class Extraction:
         try:
             if self._options.selectors and not (page.refusal or page.selected):
                 selectors = selectors_for(page.host, self._options.selectors)
-                page = apply_selectors(page, selectors) if selectors else page
+                if selectors:
+                    check_source(page.html)  # before parsel builds its own tree
+                    page = apply_selectors(page, selectors)
             parsed = ParsedPage.of(page)
             return parsed, parsed.tree.navbar
         except Exception as error:
@@ -81,5 +84,7 @@ def _blank(page: ParsedPage) -> Body:
 
 
 def _refusal(url: str, error: Exception) -> str:
+    if isinstance(error, OverLimitError):
+        return str(error)
     logger.warning("Could not extract %s", url, exc_info=error)
     return f"extraction failed: {type(error).__name__}: {error}"

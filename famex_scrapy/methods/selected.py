@@ -13,6 +13,7 @@ from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.page import Page
 from famex_scrapy.page.tree import parse
+from famex_scrapy.page.urls import ascii_host
 
 _XPATH_STARTS = ("/", "./", "(")
 _TABLE_PARTS = frozenset({"tbody", "thead", "tr", "td", "th"})
@@ -30,6 +31,7 @@ def check_selectors(by_host: Mapping[str, HostSelectors]) -> None:
 
 def selectors_for(host: str, by_host: Mapping[str, HostSelectors]) -> HostSelectors | None:
     """Look *host* up with its port, then without, then by each domain above it."""
+    host = ascii_host(host)
     labels = host.rsplit(":", 1)[0].split(".")
     names = [host, *(".".join(labels[start:]) for start in range(len(labels)))]
     return next((by_host[name] for name in names if name in by_host), None)

@@ -75,7 +75,9 @@ def text_nodes(root: Element, blocks: Blocks) -> tuple[list[str], list[Element],
 
 def _any_of(tags: set[str]) -> str:
     """A short list of tags matches quickly, but a broken tag's name would break the selector."""
-    if all(tag.isascii() and tag.isalpha() and tag.islower() for tag in tags):
+    if len(tags) < len(BLOCK_TAGS) and all(
+        t.isascii() and t.isalpha() and t.islower() for t in tags
+    ):
         return ",".join(tags)
     return f":not({','.join(BLOCK_TAGS)})"
 

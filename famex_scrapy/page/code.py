@@ -1,5 +1,7 @@
 """Undo what syntax highlighters do, so that a code block is one text with its own lines."""
 
+import re
+
 from famex_scrapy.page.tags import CODE_TAGS, Element, Text
 
 # As the common highlighters name them.
@@ -11,6 +13,8 @@ _LINE_NUMBERS = (
 # source has this sign is searched for them.
 _CODE_OUTSIDE_PRE = "div.fragment:has(> div.line),td.code > div.container:has(> div.line)"
 _SIGN = 'class="line'
+# The parser makes all line ends one, but not those that are written as "&#13;".
+_LINE_END = re.compile(r"\r\n?")
 _LINE_TAGS = frozenset({"br", "div", "li", "p", "tr"})
 
 
@@ -31,4 +35,4 @@ def flatten_code(body: Element, html: str) -> None:
         for line in list(code.iter_elements(_LINE_TAGS)):
             if line.tag == "br" or not line.text.endswith("\n"):
                 line.insert_after(Text("\n"))
-        code.text = code.text.replace("\xa0", " ")
+        code.text = _LINE_END.sub("\n", code.text).replace("\xa0", " ")

@@ -11,7 +11,7 @@ from famex_scrapy.page.urls import absolute_url
 Link = dict[str, str]
 
 _EXTENSIONS = "pdf|docx?|xlsx?|pptx?|wps|et|ofd|rtf|od[tsp]|csv|zip|rar|7z|ceb|hwp|epub"
-_EXTENSION = re.compile(rf"\.(?:{_EXTENSIONS})(?:$|[?#&])", re.M)
+_EXTENSION = re.compile(rf"\.(?:{_EXTENSIONS})(?:\s*$|[?#&;])", re.M)
 # Many CMSs serve files through a script, and only the label names the file.
 _MAYBE_DOCUMENT = re.compile(rf"{_EXTENSION.pattern}|down|attach|file|upload", re.M)
 DOCUMENT_NAME = re.compile(rf"\.(?i:{_EXTENSIONS})(?![A-Za-z0-9])")

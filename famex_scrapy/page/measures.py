@@ -1,6 +1,6 @@
 """Measure many texts at once: a Python loop over their characters costs more than parsing."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 
 import numpy as np
@@ -11,6 +11,8 @@ from famex_scrapy.page.sentences import ENDINGS, SPACED_STOPS, UNAMBIGUOUS_STOPS
 
 # The bits of a character's kind. A spaced stop ends a sentence only before a break.
 _STOP, _SPACED_STOP, _ENDING, _DIGIT, _BREAK, _CAPITAL, _COMMA, _COLON = (1 << n for n in range(8))
+# In characters, each of which takes about 20 bytes here.
+_LONGEST_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,14 @@ class TextMeasures:
 
 def measure(texts: list[str]) -> TextMeasures:
     """*texts* are not empty, and hold no NUL."""
-    codes = np.frombuffer("\0".join([*texts, ""]).encode("utf-32-le", "replace"), np.uint32)
+    joined = "\0".join([*texts, ""])
+    if len(joined) > _LONGEST_AT_ONCE and len(texts) > 1:
+        del joined
+        halves = map(measure, (texts[: len(texts) // 2], texts[len(texts) // 2 :]))
+        return TextMeasures(*map(np.concatenate, zip(*map(astuple, halves), strict=True)))
+    # No verdict depends on what a single block has beyond this length.
+    joined = joined if len(joined) <= _LONGEST_AT_ONCE else f"{joined[:_LONGEST_AT_ONCE]}\0"
+    codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
     ends = np.flatnonzero(codes == 0)
     starts = np.concatenate([[0], ends[:-1] + 1])
     kinds_of, sizes_of = _character_tables()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from scrapy.http import HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
+from famex_scrapy.page.text import without_controls
 from famex_scrapy.page.urls import host_of
 
 # Text has hardly any control characters; compressed or random bytes are a tenth of them.
@@ -34,20 +35,25 @@ def is_page(response: Response) -> bool:
     return isinstance(response, HtmlResponse) and 200 <= response.status < 300
 
 
+def gives_item(response: Response) -> bool:
+    # HttpErrorMiddleware comes after ours, so the status is ours to check.
+    return is_page(response) and (response.request is None or response.meta.get("famex", True))
+
+
 def read_page(
     url: str, content: str | bytes | Response, max_size: int, spider_items: Any = None
 ) -> Page:
     """Decode *content*, unless it is too large or no text at all."""
+    url = url if url.isprintable() else without_controls(url)
+
+    def refused(cause: str) -> Page:
+        return Page(url, "", f"the page is {cause}", spider_items=spider_items)
+
     size = len(content.body if isinstance(content, Response) else content)
     if isinstance(content, str) and size <= max_size < 4 * size:
         size = len(content.encode(errors="replace"))
     if size > max_size:
-        return Page(
-            url,
-            "",
-            f"the page is over the size limit of {max_size} bytes",
-            spider_items=spider_items,
-        )
+        return refused(f"over the size limit of {max_size} bytes")
     if isinstance(content, str):
         html = content
     elif isinstance(content, TextResponse):
@@ -56,11 +62,9 @@ def read_page(
         body = content.body if isinstance(content, Response) else content
         html = html_to_unicode(None, body, url=url)[1]
     if _is_binary(html[:_SNIFFED_LENGTH]):
-        return Page(url, "", "the page is binary data, not HTML", spider_items=spider_items)
+        return refused("binary data, not HTML")
     if isinstance(content, Response) and _is_truncated(content, html):
-        return Page(
-            url, "", "the page is truncated: its download broke off", spider_items=spider_items
-        )
+        return refused("truncated: its download broke off")
     return Page(url, html.removeprefix("\ufeff"), spider_items=spider_items)
 
 

@@ -1,5 +1,7 @@
 """Parse a page into the tree that a browser builds, with only the text that a reader can see."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,14 +9,18 @@ import turbohtml
 from turbohtml.clean import strip_comments_node
 
 from famex_scrapy.page.code import flatten_code
+from famex_scrapy.page.limits import check_contents, check_elements, check_source
 from famex_scrapy.page.navbar import Navbar, find_navbar
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.page.visibility import remove_unreadable
 
-# Every string of a page is sought in its title and description, so their length is bounded.
+# Every string of a page is sought in its title and description, and every link repeats its base,
+# so their length is bounded.
 _LONGEST_VALUE = 1000
+# In characters, each of which may take 30 bytes as objects.
+_LONGEST_LINKED_DATA = 4_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +41,7 @@ class Tree:
 
 
 def parse(url: str, html: str) -> Tree:
+    tags = check_source(html)
     document = turbohtml.parse(
         html, positions=False, scripting=True, allow_declarative_shadow_roots=False
     )
@@ -52,11 +59,24 @@ def parse(url: str, html: str) -> Tree:
                 title = tidy(element.text)[:_LONGEST_VALUE]
         elif element.tag == "base" and base_url == url:
             base_url = absolute_url(url, element.attr("href") or "") or url
+            base_url = base_url if len(base_url) <= _LONGEST_VALUE else url
     body = root.find("body") or Element("body")  # a frameset has none
+    check_elements(body, html, tags, base_url)
     language = root.attr("lang") or root.attr("xml:lang") or ""
     # Both are read before cleaning, which removes scripts and folded menus.
-    linked_data, navbar = document.json_ld(), find_navbar(body)
+    linked_data, navbar = _linked_data(root), find_navbar(body)
     strip_comments_node(body)
     remove_unreadable(body)
+    check_contents(body, html)
     flatten_code(body, html)
     return Tree(body, base_url, title, meta, linked_data, language, navbar)
+
+
+def _linked_data(root: Element) -> list[Any]:
+    found, room = [], _LONGEST_LINKED_DATA
+    for script in root.iter_elements("script"):
+        if "ld+json" in (script.attr("type") or "").lower() and len(text := script.text) <= room:
+            room -= len(text)
+            with suppress(RecursionError, ValueError):
+                found.append(json.loads(text, strict=False))
+    return found

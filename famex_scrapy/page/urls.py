@@ -1,10 +1,13 @@
 """URLs as pages have them, broken ones too."""
 
 import re
-from urllib.parse import urljoin
 
-_FOLLOWABLE = ("http://", "https://", "ftp://", "file:")
+from ada_url import URL, join_url
+from xxhash import xxh3_64_intdigest
+
+_FETCHABLE = ("http://", "https://", "ftp://")
 _HOST = re.compile(r"[^:/?#]+://(?:[^/?#]*@)?([^/?#]*)")
+_WAY_TO_A_PAGE = re.compile(r"^https?://(?:[^/?#]*@)?(?:www\.)?|#.*", re.S)
 
 
 def host_of(url: str) -> str:
@@ -13,16 +16,34 @@ def host_of(url: str) -> str:
     return match[1].lower() if match else ""
 
 
-def absolute_url(base_url: str, target: str) -> str | None:
-    """Return *target* as a URL that can be fetched, or nothing for scripts, data and broken links.
+def ascii_host(host: str) -> str:
+    """Return an international *host*, with its port, as punycode."""
+    try:
+        return host if host.isascii() else URL(f"ftp://{host}").host
+    except ValueError:
+        return host
 
-    The parser's own `resolve_links` and `base_url` are quicker, but in 1.16.5 the first overruns
-    a buffer on some international host names, so no page's URL may reach their code.
+
+def absolute_url(base_url: str, target: str, also: str = "http://") -> str | None:
+    """Resolve *target* as a browser does. Return nothing for scripts, data and broken links.
+
+    Only a local page may name a local file: a media pipeline would copy it. *also* allows
+    one more scheme.
     """
-    url = target.strip()
-    if not (url.startswith(_FOLLOWABLE) and url.isprintable()):
-        try:
-            url = urljoin(base_url, url)
-        except ValueError:
-            return None
-    return url if url.startswith(_FOLLOWABLE) else None
+    url = _joined(base_url, target) or _joined(target, "")  # the second needs no valid base
+    is_local = url.startswith("file:") and base_url[:5].lower() == "file:"
+    return url if is_local or url.startswith((*_FETCHABLE, also)) else None
+
+
+def page_key(url: str) -> int:
+    """Identify a page in the store. It stays the same page when its site moves to https or www."""
+    address = _WAY_TO_A_PAGE.sub("", _joined(url, "") or url)
+    return xxh3_64_intdigest(address.encode(errors="replace")) >> 1
+
+
+def _joined(base_url: str, target: str) -> str:
+    # Not the parser's own `resolve_links`: in 1.16.5 some international hosts overrun its buffer.
+    try:
+        return join_url(base_url, target)
+    except ValueError:
+        return ""

@@ -1,11 +1,12 @@
 """Write a body as sanitised HTML and as Markdown."""
 
 import copy
+import re
 from collections.abc import Collection
 
 from famex_scrapy.page.pictures import image_source
 from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
-from famex_scrapy.page.text import join_unspaced, without_controls
+from famex_scrapy.page.text import join_unspaced, tidy, without_controls
 from famex_scrapy.page.toolkit import (
     Markdown,
     OnDisallowed,
@@ -28,6 +29,7 @@ _NOT_IN_PARAGRAPHS = BLOCK_TAGS - {"br"}
 _HEADING = ":is(h1,h2,h3,h4,h5,h6)"
 _TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"})
 _CONTAINERS_WITHOUT_LIST = ":scope > div > :is(li,dd,blockquote):only-child"
+_VISIBLE = re.compile(r"[^\s\u200b]")
 _SANITIZER = Sanitizer(
     Policy(
         tags=_KEPT_BLOCKS | _KEPT_INLINE | {"div"},
@@ -48,6 +50,15 @@ _MARKDOWN = Markdown(tables=Markdown.Tables(cell_blocks="text"))
 
 def render(source: Element, kept: range, pictures: Collection[str], base: str) -> tuple[str, str]:
     """Return the HTML and the Markdown of the *kept* characters of `source.text`."""
+    markup = _plain_markup(source, kept, pictures, base)
+    # Parsing it again settles what irregular nesting is left, as a reader's browser would.
+    clean = collapse_whitespace_node(parse_fragment(_SANITIZER.sanitize(markup)))
+    html = clean.inner_html.strip()
+    tables.split_merged_cells(clean)
+    return html, clean.to_markdown(_MARKDOWN)
+
+
+def _plain_markup(source: Element, kept: range, pictures: Collection[str], base: str) -> str:
     root = copy.deepcopy(source)
     _keep_range(root, kept)
     for code in root.iter_elements(CODE_TAGS):
@@ -67,20 +78,11 @@ def render(source: Element, kept: range, pictures: Collection[str], base: str) -
     for nested in root.select(f"{_HEADING} {_HEADING}"):  # the sanitiser would write it as text
         nested.tag = "div"
     _flatten_wrappers(root)
-    # Parsing it again settles what irregular nesting is left, as a reader's browser would.
-    clean = collapse_whitespace_node(parse_fragment(_SANITIZER.sanitize(root.inner_html)))
-    html = clean.inner_html.strip()
-    for table in clean.select("table:has([rowspan],[colspan])"):
-        tables.split_merged_cells(table)
-    return html, clean.to_markdown(_MARKDOWN)
+    return root.inner_html
 
 
 def markdown_heading(text: str) -> str:
     return Element("h1", children=[Text(text)]).to_markdown(_MARKDOWN)
-
-
-def _letters(text: str) -> int:
-    return len("".join(without_controls(text).replace("\u200b", "").split()))
 
 
 def _texts(root: Element) -> list[Text]:
@@ -103,11 +105,13 @@ def _resolve_links(root: Element, pictures: Collection[str], base: str) -> None:
         url = absolute_url(base, image_source(image))
         if url in pictures:
             image.attrs["src"] = url
+            if label := image.attr("alt"):
+                image.attrs["alt"] = tidy(label)
         else:
             image.extract()
     for link in root.select("a"):
         target = (link.attr("href") or "").strip()
-        url = target if target.startswith("mailto:") else target and absolute_url(base, target)
+        url = target and absolute_url(base, target, also="mailto:")
         if url:
             link.attrs["href"] = url
         else:
@@ -129,7 +133,7 @@ def _join_unspaced_lines(root: Element) -> None:
 
 def _remove_empty(root: Element) -> None:
     filled: set[object] = {root}
-    leaves = [node for node in _texts(root) if _letters(node.data)] + root.select("img")
+    leaves = [node for node in _texts(root) if _VISIBLE.search(node.data)] + root.select("img")
     for leaf in leaves:
         node: object = leaf
         while node not in filled:

@@ -7,6 +7,7 @@ _MOST_LINES = 8
 _FEW_ROWS = 3
 # No span adds more cells than this, so that the output grows with the input.
 _WIDEST = 40
+_MOST_ADDED = 100_000
 
 
 def is_layout(table: Element) -> bool:
@@ -32,12 +33,19 @@ def unwrap(table: Element) -> None:
         part.tag = "div"
 
 
-def split_merged_cells(table: Element) -> None:
+def split_merged_cells(root: Element) -> None:
     """Markdown has no spans, so empty cells keep the others in their columns."""
+    room = _MOST_ADDED
+    for table in root.select("table:has([rowspan],[colspan])"):
+        room = _split(table, room)
+
+
+def _split(table: Element, room: int) -> int:
     covered_until: dict[int, int] = {}  # by column, the first row that is free again
     for number, row in enumerate(table.select("tr")):
         column = 0
-        for cell in row.select("td,th"):
+        cells = row.select("td,th") if room > 0 else []
+        for cell in cells:
             while covered_until.get(column, 0) > number:
                 cell.insert_before(Element("td"))
                 column += 1
@@ -48,6 +56,8 @@ def split_merged_cells(table: Element) -> None:
                 range(column, min(column + columns, _WIDEST)), number + rows
             )
             column += columns
+        room -= column - len(cells)
+    return room
 
 
 def _span(cell: Element, name: str) -> int:

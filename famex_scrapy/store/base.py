@@ -20,23 +20,26 @@ class Entry:
     length_class: int  # below 2**8
 
 
-# Given the records found, oldest first, return the entry to add to the index, if any.
-Decision = Callable[[list[bytes]], Entry | None]
+# It is given the page's own record, if it has one, and the other pages' records that were found,
+# oldest first. It returns what the page has from now on: that same record, a new entry or none.
+Decision = Callable[[bytes | None, list[bytes]], Entry | bytes | None]
 
 
 class Store(Protocol):
     lasting: bool  # other crawls, now or later, see what it holds
-    remote: bool  # its calls wait for a network
     misses: int  # the calls that it could not answer
 
     def load(self, name: str) -> str | None: ...
 
     def save(self, name: str, value: str) -> None: ...
 
-    def search_and_add(self, keys: Sequence[int], length_classes: range, decide: Decision) -> None:
-        """Find the bodies with any of *keys*, and add what *decide* returns, as one atomic step.
+    def search_and_enter(
+        self, page: int, keys: Sequence[int], length_classes: range, decide: Decision
+    ) -> None:
+        """Find the bodies with any of *keys*, and carry out what *decide* says, in one atomic step.
 
-        *decide* may be called again if another crawl gets between.
+        A *page* has at most one body in the index. *decide* may be called again if another crawl
+        gets between.
         """
 
     def close(self) -> None: ...

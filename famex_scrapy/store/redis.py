@@ -3,15 +3,18 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 import redis
 from redis.backoff import NoBackoff
+from redis.connection import parse_url
 from redis.retry import Retry
 
 from famex_scrapy.errors import StoreError
 from famex_scrapy.options import without_password
-from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision
+from famex_scrapy.store import format_1
+from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
 
 logger = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -20,72 +23,108 @@ _T = TypeVar("_T")
 _TIMEOUT = 3
 _PAUSE = 5
 _PREFIX = "famex:"
+_UPGRADE_BATCH = 500
 
-# Each key is a sorted set of bodies, scored by length class. Scripts run atomically.
-_FIND = """
-local found, ids = {}, {}
+# `bodies` has each record by its id. Each key is a sorted set of ids, scored by length class.
+# `originals` has, for each page, its id and the names of its keys. Redis may evict any of them.
+# Scripts run atomically. ARGV starts with the page and the bounds of the length classes.
+_FIND = f"""
+local bodies, originals = '{_PREFIX}bodies', '{_PREFIX}originals'
+local entered = redis.call('HGET', originals, ARGV[1]) or '0'
+local own = string.match(entered, '%d+')
+local found, ids = {{[own] = true}}, {{}}
 for _, key in ipairs(KEYS) do
-    for _, id in ipairs(redis.call('ZRANGEBYSCORE', key, ARGV[1], ARGV[2])) do
-        if not found[id] then found[id] = true; ids[#ids + 1] = tonumber(id) end
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', key, ARGV[2], ARGV[3])) do
+        if redis.call('HEXISTS', bodies, id) == 0 then
+            redis.call('ZREM', key, id)
+        elseif not found[id] then
+            found[id] = true; ids[#ids + 1] = tonumber(id)
+        end
     end
 end
 table.sort(ids)
+local seen = own .. ':' .. table.concat(ids, ' ')
 """
 _SEARCH = f"""{_FIND}
-local records = {{}}
-for at, id in ipairs(ids) do records[at] = redis.call('HGET', '{_PREFIX}bodies', id) end
-return records
+local answer = {{seen, redis.call('HGET', bodies, own)}}
+for _, id in ipairs(ids) do answer[#answer + 1] = redis.call('HGET', bodies, id) end
+return answer
 """
-# Adds only if the search still finds what the decision saw; otherwise the caller decides again.
-_ADD = f"""{_FIND}
-if #ids ~= tonumber(ARGV[3]) then return 0 end
-local id = redis.call('INCR', '{_PREFIX}last-body')
-redis.call('HSET', '{_PREFIX}bodies', id, ARGV[4])
-for at = 6, #ARGV do
-    if redis.call('ZCOUNT', ARGV[at], ARGV[5], ARGV[5]) < {MOST_BODIES_PER_KEY} then
-        redis.call('ZADD', ARGV[at], ARGV[5], id)
+# It acts only if the search still finds what the decision saw; otherwise the caller decides again.
+_ENTER = f"""{_FIND}
+if seen ~= ARGV[4] then return 0 end
+for key in string.gmatch(entered, ' (%S+)') do redis.call('ZREM', key, own) end
+redis.call('HDEL', bodies, own)
+redis.call('HDEL', originals, ARGV[1])
+if #ARGV == 4 then return 1 end
+local id
+repeat id = redis.call('INCR', '{_PREFIX}last-body')
+until redis.call('HSETNX', bodies, id, ARGV[5]) == 1
+for at = 7, #ARGV do
+    if redis.call('ZCOUNT', ARGV[at], ARGV[6], ARGV[6]) < {MOST_BODIES_PER_KEY} then
+        redis.call('ZADD', ARGV[at], ARGV[6], id)
     end
 end
+redis.call('HSET', originals, ARGV[1], id .. ' ' .. table.concat(ARGV, ' ', 7))
 return 1
+"""
+# ARGV has pages and ids in turn. Each page keeps its latest body. Several crawls may run it.
+_UPGRADE = f"""
+for at = 1, #ARGV, 2 do
+    local entered = redis.call('HGET', '{_PREFIX}originals', ARGV[at]) or '0'
+    local known, id = tonumber(string.match(entered, '%d+')), tonumber(ARGV[at + 1])
+    if id > known then redis.call('HSET', '{_PREFIX}originals', ARGV[at], id) end
+    if id ~= known then redis.call('HDEL', '{_PREFIX}bodies', math.min(id, known)) end
+end
 """
 
 
 class RedisStore:
     """During an outage it holds nothing and keeps nothing, and the crawl goes on without it."""
 
-    lasting = remote = True
+    lasting = True
 
     def __init__(self, url: str) -> None:
         self._name = without_password(url)
         self._paused_until = 0.0
         self.misses = 0
+        settings: dict[str, Any] = {
+            "socket_timeout": _TIMEOUT,
+            "socket_connect_timeout": _TIMEOUT,
+            "retry": Retry(NoBackoff(), 1, (redis.ConnectionError,)),
+        }
         try:
-            self._client = redis.Redis.from_url(
-                url,
-                socket_timeout=_TIMEOUT,
-                socket_connect_timeout=_TIMEOUT,
-                retry=Retry(NoBackoff(), 1, (redis.ConnectionError,)),
-            )
+            settings |= parse_url(url)  # type: ignore[no-untyped-call]
         except ValueError:
             # Its message may quote the password.
             raise StoreError(f"{self._name} is not a valid Redis URL.") from None
-        self._search, self._add = map(self._client.register_script, (_SEARCH, _ADD))
+        # A URL that other programs share may ask for text, but our records are bytes.
+        settings["decode_responses"] = False
+        self._client = redis.Redis.from_pool(redis.ConnectionPool(**settings))
+        self._search, self._enter = map(self._client.register_script, (_SEARCH, _ENTER))
         self._check()
 
     def _check(self) -> None:
-        """Raise unless Redis answers and holds our format, or nothing of ours yet."""
+        """Raise unless Redis answers and holds a format that we read, or nothing of ours yet."""
         try:
-            self._client.set(f"{_PREFIX}format", FORMAT_VERSION, nx=True)
             found = self._client.get(f"{_PREFIX}format")
-            if found == b"1":  # its entries are read as they are needed
-                self._client.set(f"{_PREFIX}format", found := str(FORMAT_VERSION).encode())
+            if found in (None, b"1"):
+                self._upgrade()
+            elif found != str(FORMAT_VERSION).encode():
+                raise StoreError(
+                    f"{self._name} has format {found!r}, and this famex-scrapy reads up to"
+                    f" {FORMAT_VERSION}. Upgrade famex-scrapy. The data is unchanged."
+                )
         except (redis.RedisError, TypeError) as error:
             raise StoreError(f"Can't use {self._name}: {error}") from None
-        if found != str(FORMAT_VERSION).encode():
-            raise StoreError(
-                f"{self._name} has format {found!r}, and this famex-scrapy reads up to"
-                f" {FORMAT_VERSION}. Upgrade famex-scrapy. The data is unchanged."
-            )
+
+    def _upgrade(self) -> None:
+        upgrade = self._client.register_script(_UPGRADE)
+        bodies = self._client.hscan_iter(f"{_PREFIX}bodies", count=_UPGRADE_BATCH)
+        while batch := list(islice(bodies, _UPGRADE_BATCH)):
+            pairs = [(page, id_) for id_, record in batch if (page := format_1.page_of(record))]
+            upgrade(args=[value for pair in pairs for value in pair])
+        self._client.set(f"{_PREFIX}format", FORMAT_VERSION)
 
     def load(self, name: str) -> str | None:
         value: Any = self._unless_out(lambda: self._client.hget(f"{_PREFIX}lessons", name))
@@ -94,16 +133,19 @@ class RedisStore:
     def save(self, name: str, value: str) -> None:
         self._unless_out(lambda: self._client.hset(f"{_PREFIX}lessons", name, value))
 
-    def search_and_add(self, keys: Sequence[int], length_classes: range, decide: Decision) -> None:
-        names, bounds = _names(keys), [length_classes[0], length_classes[-1]]
+    def search_and_enter(
+        self, page: int, keys: Sequence[int], length_classes: range, decide: Decision
+    ) -> None:
+        names, wanted = _names(keys), [page, length_classes[0], length_classes[-1]]
 
         def attempt() -> bool:
-            records: Any = self._search(names, bounds)
-            entry = decide(records)
-            if entry is None:
-                return True
-            values: list[Any] = [*bounds, len(records), entry.record, entry.length_class]
-            return bool(self._add(names, values + _names(entry.keys)))
+            answer: Any = self._search(names, wanted)
+            seen, own, *records = answer
+            outcome = decide(own, records)
+            values: list[Any] = [*wanted, seen]
+            if isinstance(outcome, Entry):
+                values += [outcome.record, outcome.length_class, *_names(outcome.keys)]
+            return outcome is own or bool(self._enter(names, values))
 
         while self._unless_out(attempt) is False:
             pass

@@ -6,6 +6,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
+from xxhash import xxh32_hexdigest
+
 from famex_scrapy.store.base import Store
 
 logger = logging.getLogger(__name__)
@@ -59,9 +61,8 @@ class Shelf(Generic[_E]):
         """Return the store's version, which another crawl may have written."""
         name = f"{self._kind}:{key}"
         try:
-            return (
-                self._from_json(key, json.loads(text)) if (text := self._store.load(name)) else None
-            )
+            text = self._store.load(name)
+            return self._from_json(key, _decoded(text)) if text else None
         except (AttributeError, IndexError, KeyError, TypeError, ValueError):
             logger.warning("The store's entry %s is damaged, and will be learned again", name)
             return None
@@ -76,7 +77,7 @@ class Shelf(Generic[_E]):
             self._before_saving(key)
         if key in self._changed:
             self._changed.remove(key)
-            self._store.save(f"{self._kind}:{key}", json.dumps(self._entries[key].to_json()))
+            self._store.save(f"{self._kind}:{key}", _encoded(self._entries[key].to_json()))
 
     def save_all(self) -> None:
         for key in list(self._changed):
@@ -89,3 +90,16 @@ class Shelf(Generic[_E]):
             self.save(key)
             self.forget(key)
             weight -= entry.weight
+
+
+def _encoded(value: Any) -> str:
+    """With a checksum, since a changed byte in a selector would still be valid JSON."""
+    text = json.dumps(value)
+    return f"{text}\n{xxh32_hexdigest(text.encode())}"
+
+
+def _decoded(stored: str) -> Any:
+    text, _, checksum = stored.partition("\n")  # format 1 has none
+    if checksum and checksum != xxh32_hexdigest(text.encode()):
+        raise ValueError("wrong checksum")
+    return json.loads(text)

@@ -11,14 +11,13 @@ from famex_scrapy.store.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"fams")
 _FORMAT_VERSION = 1
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS pages (
+_TABLE = """
+CREATE TABLE pages (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     family TEXT NOT NULL,
     fingerprint INTEGER,
     page BLOB NOT NULL
-);
-CREATE INDEX IF NOT EXISTS by_family ON pages (family, id, fingerprint)
+)
 """
 
 
@@ -33,7 +32,7 @@ class Spool:
     def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
         self._name = str(path or "the temporary directory")
         self._on_failure = on_failure
-        self._database = open_database(path, _APPLICATION_ID, _FORMAT_VERSION, _SCHEMA)
+        self._database = open_database(path, _APPLICATION_ID, _FORMAT_VERSION, _create)
 
     def add(self, family: str, fingerprint: int | None, page: Any) -> int | None:
         """Return the page's row, or nothing if the disk won't take it."""
@@ -65,3 +64,8 @@ class Spool:
             self._database.execute("PRAGMA cache_spill = OFF")
             self._on_failure(StoreError(f"Can't hold pages in {self._name}: {error}"))
             return None
+
+
+def _create(database: sqlite3.Connection) -> None:
+    database.execute(_TABLE)
+    database.execute("CREATE INDEX by_family ON pages (family, id, fingerprint)")

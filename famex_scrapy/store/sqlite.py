@@ -6,20 +6,29 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from famex_scrapy.errors import StoreError
+from famex_scrapy.store import format_1
 from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
 from famex_scrapy.store.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"famx")
 _TEMPORARY_BATCH = 100
-# A posting's key is the body's key, with its length class as the low byte.
-_SCHEMA = """
+# A posting's key is the body's key, with its length class as the low byte. `originals` has each
+# page's body, and its postings' keys as JSON, so that they can be removed with it.
+_UPGRADE = """
 CREATE TABLE IF NOT EXISTS lessons (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, record BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS postings (key INTEGER, body INTEGER, PRIMARY KEY (key, body))
-    WITHOUT ROWID
+    WITHOUT ROWID;
+CREATE TABLE originals (page INTEGER PRIMARY KEY, body INTEGER NOT NULL, postings TEXT NOT NULL);
+REPLACE INTO originals SELECT page_of(record) AS page, id, coalesce(keys, '[]') FROM bodies
+    LEFT JOIN (SELECT body, json_group_array(key) AS keys FROM postings GROUP BY body) ON body = id
+    WHERE page IS NOT NULL ORDER BY id;
+DELETE FROM bodies WHERE id NOT IN (SELECT body FROM originals);
+DELETE FROM postings WHERE body NOT IN (SELECT id FROM bodies)
 """
+_OWN = "SELECT id, record, postings FROM originals JOIN bodies ON id = body WHERE page = ?"
 _SEARCH = """
-SELECT record FROM bodies WHERE id IN (
+SELECT record FROM bodies WHERE id != ? AND id IN (
     SELECT body FROM json_each(?) AS wanted CROSS JOIN postings
     WHERE postings.key BETWEEN (wanted.value << 8) + ? AND (wanted.value << 8) + ?
 ) ORDER BY id
@@ -28,19 +37,18 @@ _POST = f"""
 INSERT OR IGNORE INTO postings SELECT ?1, ?2
 WHERE (SELECT count(*) FROM postings WHERE key = ?1) < {MOST_BODIES_PER_KEY}
 """
+_UNPOST = "DELETE FROM postings WHERE body = ? AND key IN (SELECT value FROM json_each(?))"
 
 
 class SqliteStore:
     """A failed read or write is told to *on_failure*, and the caller goes on without it."""
-
-    remote = False
 
     def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
         self.lasting = path is not None
         self.misses = self._uncommitted = 0
         self._name = str(path or "the temporary store")
         self._on_failure = on_failure
-        self._database = open_database(path, _APPLICATION_ID, FORMAT_VERSION, _SCHEMA)
+        self._database = open_database(path, _APPLICATION_ID, FORMAT_VERSION, _upgrade)
 
     def load(self, name: str) -> str | None:
         try:
@@ -58,16 +66,23 @@ class SqliteStore:
         except sqlite3.Error as error:
             self._fail(error)
 
-    def search_and_add(self, keys: Sequence[int], length_classes: range, decide: Decision) -> None:
+    def search_and_enter(
+        self, page: int, keys: Sequence[int], length_classes: range, decide: Decision
+    ) -> None:
+        execute = self._database.execute
         wanted = json.dumps(keys), length_classes[0], length_classes[-1]
         try:
             if not self._database.in_transaction:
-                self._database.execute("BEGIN IMMEDIATE")
-            records = [record for (record,) in self._database.execute(_SEARCH, wanted)]
-            if entry := decide(records):
-                self._add(entry)
+                execute("BEGIN IMMEDIATE")
+            body, own, postings = execute(_OWN, (page,)).fetchone() or (0, None, "")
+            outcome = decide(own, [record for (record,) in execute(_SEARCH, (body, *wanted))])
+            if own is not None and outcome is not own:
+                execute(_UNPOST, (body, postings))
+                execute("DELETE FROM bodies WHERE id = ?", (body,))
+                execute("DELETE FROM originals WHERE page = ?", (page,))
+            if isinstance(outcome, Entry):
+                self._add(page, outcome)
         except sqlite3.Error as error:
-            self._database.rollback()
             self._fail(error)
         finally:
             self._commit()
@@ -83,17 +98,25 @@ class SqliteStore:
             try:
                 self._database.commit()
             except sqlite3.Error as error:
-                self._database.rollback()
                 self._fail(error)
 
-    def _add(self, entry: Entry) -> None:
-        body = self._database.execute(
-            "INSERT INTO bodies VALUES (NULL, ?)", (entry.record,)
-        ).lastrowid
-        self._database.executemany(
-            _POST, [((key << 8) + entry.length_class, body) for key in entry.keys]
-        )
+    def _add(self, page: int, entry: Entry) -> None:
+        execute = self._database.execute
+        body = execute("INSERT INTO bodies VALUES (NULL, ?)", (entry.record,)).lastrowid
+        postings = [(key << 8) + entry.length_class for key in entry.keys]
+        self._database.executemany(_POST, [(key, body) for key in postings])
+        execute("REPLACE INTO originals VALUES (?, ?, ?)", (page, body, str(postings)))
 
     def _fail(self, error: sqlite3.Error) -> None:
+        """Write no more to a file that may be damaged, and don't wait for its lock again."""
+        self._database.rollback()
+        self._database.execute("PRAGMA query_only = ON")
+        self._database.execute("PRAGMA busy_timeout = 0")
         self.misses += 1
         self._on_failure(StoreError(f"Can't use {self._name}: {error}"))
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    database.create_function("page_of", 1, format_1.page_of, deterministic=True)
+    for statement in _UPGRADE.split(";"):  # `executescript` would end the transaction
+        database.execute(statement)

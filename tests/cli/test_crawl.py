@@ -25,7 +25,7 @@ def test_a_crawl_stays_on_its_site_and_obeys_robots_txt(serve, tmp_path):
     assert sorted(i["text"] for i in items if i["kind"] == "article") == sorted(
         sites.body(n) for n in range(12) if n != 3
     )
-    assert (result.returncode, len(items), "/x" in elsewhere.asked) == (0, 12, False)
+    assert (result.returncode, len(items), elsewhere.asked) == (0, 12, [])
     assert list(tmp_path.iterdir()) == []
 
 
@@ -82,3 +82,37 @@ def test_a_wrong_setting_is_a_clear_error_that_spares_the_output(serve, tmp_path
     assert (result.returncode != 0, message in result.stderr.decode()) == (True, True)
     assert b"Traceback" not in result.stderr
     assert (tmp_path / "out.jsonl").read_text() == "yesterday"
+
+
+def test_a_run_after_a_limited_one_gives_every_other_page(serve, tmp_path):
+    site, output = serve(sites.served(60)), tmp_path / "bodies.jsonl"
+    arguments = ["crawl", site.url + "/", "-o", output, "-s", f"JOBDIR={tmp_path}/job", *FAST]
+    famex(*arguments, "--limit", 15, "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=8")
+    assert len(items_of(output.read_bytes())) == 15
+    famex(*arguments)
+    assert sorted(item["url"] for item in items_of(output.read_bytes())) == sorted(site.urls())
+
+
+@pytest.mark.parametrize(("rules", "least"), [("", 0.25), ("User-agent: *\nCrawl-delay: 0.6", 0.6)])
+def test_no_request_comes_sooner_than_the_delays_before_it_allow(serve, rules, least):
+    site = serve(sites.served(5) | {"/robots.txt": rules})
+    famex("crawl", site.url + "/", "-s", "AUTOTHROTTLE_START_DELAY=0")
+    start, *later = [moment for moment, _ in site.visits]
+    assert [moment - start > least * (n + 0.8) for n, moment in enumerate(later)] == [True] * 7
+
+
+@pytest.mark.parametrize(("status", "pages"), [(503, 0), (404, 3)])
+def test_robots_txt_forbids_all_while_its_server_fails_and_nothing_if_missing(serve, status, pages):
+    site = serve(sites.served(2) | {"/robots.txt": Reply("User-agent: *\nDisallow: /a", status)})
+    result = famex("crawl", site.url + "/", *FAST)
+    assert (len(items_of(result.stdout)), result.returncode) == (pages, int(not pages))
+    assert (b"robots.txt: HTTP status 503" in result.stderr) == (not pages)
+
+
+def test_a_start_urls_password_is_sent_to_its_host_and_never_shown(serve):
+    site = serve(sites.served(2))
+    start = site.url.replace("://", "://me:secret@")
+    result = famex("crawl", f"{start}/", f"{start}/gone", *FAST, "-s", "LOG_LEVEL=DEBUG")
+    assert len(items_of(result.stdout)) == 3
+    assert {headers["Authorization"] for _, headers in site.visits} == {"Basic bWU6c2VjcmV0"}
+    assert b"secret" not in result.stdout + result.stderr

@@ -7,8 +7,6 @@ import sys
 from dataclasses import fields
 
 import pytest
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
 
 from famex_scrapy import extract
 from famex_scrapy.cli.writers import markdown_writer
@@ -47,7 +45,10 @@ def test_a_mirror_gives_the_items_of_extract_under_its_hosts_urls(tmp_path):
         save(tmp_path, files | {"a.example/logo.png": b"\x89PNG", "a.example/README": "Hi"}),
     )
     assert items_of(result.stdout) == list(map(dict, extract(pages)))
-    assert (result.returncode, result.stderr) == (0, b"15 pages, 15 article; 0 duplicate\n")
+    assert (result.returncode, result.stderr) == (
+        0,
+        b"15 pages, 15 article; 0 duplicate; skipped: 2 not HTML\n",
+    )
 
 
 def test_files_as_people_save_them_give_the_same_bodies_in_any_locale(tmp_path):
@@ -74,48 +75,6 @@ def test_an_unreadable_file_is_named_and_the_rest_go_on(tmp_path):
     assert result.returncode == 1
     for name in (b"missing.html", b"broken.warc", b"dangling.html", b"empty holds no HTML"):
         assert name in result.stderr
-
-
-def warc(records, *, gzip):
-    writer = WARCWriter(file := io.BytesIO(), gzip=gzip)
-    for url, status, content_type, body in records:
-        headers = StatusAndHeaders(status, [("Content-Type", content_type)], protocol="HTTP/1.1")
-        writer.write_record(
-            writer.create_warc_record(
-                url, "response", io.BytesIO(body), len(body), http_headers=headers
-            )
-        )
-    return file.getvalue()
-
-
-@pytest.mark.parametrize("name", ["crawl.warc", "crawl.WARC.gz"])
-def test_a_warc_gives_its_successful_html_responses(tmp_path, name):
-    records = [
-        (
-            "https://a.example/1",
-            "200 OK",
-            "text/html; charset=gbk",
-            county.article_page(1).encode("gbk"),
-        ),
-        ("https://a.example/2", "404 Not Found", "text/html", b"<p>Gone"),
-        ("https://a.example/3", "200 OK", "image/png", b"\x89PNG"),
-    ]
-    save(tmp_path, {name: warc(records, gzip=name.endswith("gz"))})
-    (item,) = items_of(famex("extract", tmp_path / name).stdout)
-    assert (item["url"], item["title"]) == ("https://a.example/1", county.ARTICLES[1].title)
-
-
-def test_a_warc_that_is_cut_short_gives_what_it_has_and_says_so(tmp_path):
-    records = [
-        (url, "200 OK", "text/html", html.encode()) for url, html in sites.articles(range(3))
-    ]
-    result = famex("extract", save(tmp_path, {"a.warc": warc(records, gzip=False)[:-400]}))
-    assert sorted(item["kind"] for item in items_of(result.stdout)) == [
-        "article",
-        "article",
-        "refused",
-    ]
-    assert (result.returncode, b"a.warc is damaged: it is cut short" in result.stderr) == (1, True)
 
 
 def test_csv_opens_rightly_in_a_spreadsheet(tmp_path):
@@ -213,3 +172,13 @@ def test_a_sites_dotted_folders_are_no_hosts_unless_httrack_saved_them(tmp_path,
     items = items_of(famex("extract", save(tmp_path, files | beside)).stdout)
     (url,) = [item["url"] for item in items if item["url"].endswith("/java.base/a.html")]
     assert url.startswith(start)
+
+
+def test_every_csv_row_is_as_wide_as_the_header(tmp_path):
+    text = "".join(f"Sentence {n} is here. " for n in range(30_000)).strip()
+    famex("extract", save(tmp_path / "in", {"a.html": f"<p>{text}"}), "-o", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    columns = [at for at, name in enumerate(header) if name.startswith("text")]
+    assert {len(row) for row in rows} == {len(header)}
+    assert "".join(row[at] for row in rows for at in columns) == text

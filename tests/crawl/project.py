@@ -77,6 +77,14 @@ class Recorder:
         self.file.close()
 
 
+class Fetcher:
+    """A pipeline that downloads something for each item."""
+
+    async def process_item(self, item):
+        await scrapy.Request(item["url"] + "?again")
+        return item
+
+
 class OwnProcessor(ItemPipelineManager):
     async def process_item_async(self, item):
         self.crawler.stats.inc_value("own_processor")

@@ -9,7 +9,7 @@ import pytest
 
 from tests import sites
 from tests.crawl.running import Process
-from tests.servers import wait_for
+from tests.servers import Reply, wait_for
 
 # Every page is still held when the crawl ends.
 HOLD = {"FAMEX_FAMILY_SIZE": 1000}
@@ -78,9 +78,7 @@ def test_at_a_signal(tmp_path, endless, signals):
     for number in signals:
         after_pages(crawl, 6).send_signal(number)
         wait_for(lambda: "Received SIG" in crawl.log)
-    if "forcing unclean shutdown" in crawl.wait().log:
-        pytest.skip("before Scrapy 2.20, a second SIGINT kills the crawl")
-    crawl.assert_each_page_once()
+    crawl.wait().assert_each_page_once()
     assert len(crawl.seen) < 900
 
 
@@ -119,3 +117,37 @@ def test_a_full_disk_stops_the_crawl_with_its_reason_and_loses_no_page(tmp_path,
     assert "Stopping the crawl: Can't" in crawl.log
     assert "'finish_reason': 'famex_store_failed'" in crawl.log
     crawl.assert_each_page_once()
+
+
+FETCHING = {"ITEM_PIPELINES": {"tests.crawl.project.Fetcher": 1, "tests.crawl.project.Recorder": 2}}
+
+
+@pytest.mark.parametrize("loop", [{}, EPOLL, NO_REACTOR], ids=["asyncio", "epoll", "no reactor"])
+def test_a_pipeline_can_download_for_held_pages_at_an_early_stop(tmp_path, endless, loop):
+    settings = HOLD | FETCHING | loop | {"CLOSESPIDER_PAGECOUNT": 5}
+    crawl = Process(tmp_path, endless, settings).wait()
+    crawl.assert_each_page_once()
+    assert "ERROR" not in crawl.log
+
+
+@pytest.mark.parametrize("holding", [HOLD, {"FAMEX_METHOD": "punctuation"}], ids=["held", "passed"])
+def test_items_that_a_second_sigint_cuts_off_come_in_the_next_run(tmp_path, serve, holding):
+    site = serve(sites.served(5))
+    urls = site.urls()[:-1]
+    site.pages |= {f"{path}?again": Reply(delay=60) for path in site.pages}
+    settings = holding | FETCHING | {"JOBDIR": str(tmp_path / "job")}
+    settings |= {"CONCURRENT_REQUESTS_PER_DOMAIN": 16}
+    first = Process(tmp_path, urls, settings, stay_open=True)
+    after_pages(first, 5).send_signal(signal.SIGINT)
+    wait_for(lambda: "Received SIG" in first.log and sum("again" in p for p in site.asked) == 5)
+    first.process.send_signal(signal.SIGINT)
+    assert (first.wait().items, "'famex/undelivered': 5" in first.log) == ([], True)
+    site.pages.clear()
+    Process(tmp_path, [], settings).wait().assert_each_page_once()
+
+
+@pytest.mark.parametrize("wait", [{}, {"FAMEX_MAX_WAIT": 0, "CLOSESPIDER_TIMEOUT": 1.5}])
+def test_a_pipeline_can_download_for_pages_that_no_response_releases(tmp_path, serve, wait):
+    urls = serve(sites.served(5)).urls()[:-1]
+    crawl = Process(tmp_path, urls, HOLD | FETCHING | wait, stay_open=bool(wait))
+    crawl.wait().assert_each_page_once()

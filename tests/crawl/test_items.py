@@ -212,7 +212,7 @@ async def test_a_wrong_setting_stops_the_crawl_at_its_start(serve, settings, mes
 @ensureDeferred
 async def test_a_csv_feed_that_mixes_items_is_an_error_and_its_fix_works(serve, tmp_path, caplog):
     urls, path = serve(sites.served(12)).urls(), tmp_path / "items.csv"
-    await crawl(urls, WithOwnItems, FEEDS={path: {"format": "csv"}})
+    await crawl(urls, WithOwnItems, FEEDS={path: {}})  # the suffix names the format
     assert any(r.levelname == "ERROR" and "item_classes" in r.getMessage() for r in caplog.records)
 
     caplog.clear()

@@ -138,15 +138,27 @@ async def test_media_pipelines_download_for_pages_held_until_the_end(media_site,
 
 
 @ensureDeferred
-async def test_downloads_that_a_closing_crawl_cannot_make_are_counted_and_logged(
-    media_site, media_settings, caplog
-):
-    urls = media_site.urls()[::3]
-    items, stats = await crawl(urls, StaysOpen, CLOSESPIDER_TIMEOUT=0.7, **media_settings)
-    # Before Scrapy 2.20, a closed downloader still made some.
-    missed = 8 - sum(len(item["files"]) + len(item["images"]) for item in items)
-    assert (len(items), stats.get("famex/downloads_missed", 0)) == (4, missed)
-    assert (f"{missed} files were not downloaded" in caplog.text) == bool(missed)
+async def test_media_pipelines_miss_nothing_at_an_early_stop(media_site, media_settings):
+    items, _ = await crawl(
+        media_site.urls()[::3], StaysOpen, CLOSESPIDER_TIMEOUT=0.7, **media_settings
+    )
+    assert [(len(item["files"]), len(item["images"])) for item in items] == [(1, 1)] * 4
+
+
+@ensureDeferred
+async def test_a_remote_page_cannot_have_a_local_file_copied(serve, media_settings, tmp_path):
+    (secret := tmp_path / "secret.csv").write_text("pin")
+    link = f'<p>{sites.body(1)} <a href="{secret.as_uri()}">List</a></p>'
+    items, _ = await crawl(serve({"/1": sites.article(1, link)}).urls(), **media_settings)
+    assert [(item["file_urls"], item["files"]) for item in items] == [([], [])]
+
+
+@ensureDeferred
+async def test_undeclared_gbk_is_read(serve):
+    text = sites.chinese_paragraphs(1)
+    page = "".join(f"<p>{paragraph}</p>" for paragraph in text).encode("gbk")
+    (item,), _ = await crawl(serve({"/1": page}).urls())
+    assert item["text"] == "\n".join(text)
 
 
 class StaysOpen(Follower):

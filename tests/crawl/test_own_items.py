@@ -115,3 +115,24 @@ async def test_a_field_that_the_item_lacks_is_an_error_that_names_it(urls, kind,
     )
     assert f"FAMEX_FIELDS names 'story', but {kind.__name__} has no such field" in caplog.text
     assert (stats["finish_reason"], len(items)) == ("famex_fields", stats["famex/pages"])
+
+
+class StrictItem(PydanticItem, validate_assignment=True):
+    pass
+
+
+@ensureDeferred
+async def test_a_field_that_refuses_none_keeps_its_value(urls):
+    spider = spider_with(lambda response: [StrictItem(link=response.url, name="unknown")])
+    items, _ = await crawl(urls, spider, FAMEX_FIELDS={"text": "body", "source": "name"})
+    assert sorted((i.body, i.name) for i in items) == sorted(
+        (sites.body(n), "unknown") for n in range(12)
+    )
+
+
+@ensureDeferred
+async def test_a_field_that_refuses_a_value_stops_the_crawl_and_loses_no_item(urls, caplog):
+    spider = spider_with(lambda response: [StrictItem(link=response.url)])
+    items, stats = await crawl(urls, spider, FAMEX_FIELDS={"confidence": "name"})
+    assert "StrictItem refuses the confidence" in caplog.text
+    assert (stats["finish_reason"], len(items)) == ("famex_fields", stats["famex/pages"])

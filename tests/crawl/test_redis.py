@@ -89,7 +89,7 @@ def test_the_event_loop_sees_no_item_while_a_thread_waits_for_redis(redis_server
     engine = Engine(Options(method="punctuation", store=redis_server.url))
     (pending,) = engine.admit(Page(*sites.articles([1])[0]))
     seen = []
-    monkeypatch.setattr(engine.store, "search_and_add", lambda *_: seen.append(pending.item))
+    monkeypatch.setattr(engine.store, "search_and_enter", lambda *_: seen.append(pending.item))
     assert engine.finish(pending)["kind"] == "article"
     assert seen == [None]
     engine.close()

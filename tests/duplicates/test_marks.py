@@ -142,3 +142,57 @@ def test_a_sites_overview_that_quotes_another_page_is_no_copy():
     quoting = "This week in brief", paragraphs[:5]
     assert marks(original, page("https://a.example/2", *quoting)) == [None, None]
     assert marks(original, page("https://b.example/2", *quoting)) == [None, original[0]]
+
+
+@pytest.mark.parametrize("added", [[], ["A closing remark that only one of them has."]])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("The low is 5 degrees.", "The low is -5 degrees."),
+        ("最低气温5℃。", "最低气温－5℃。"),
+        ("The dose is 1.25 mg.", "The dose is 12.5 mg."),
+        ("The dose is 1,5 mg.", "The dose is 15 mg."),
+        ("Take 1/2 a day.", "Take 1-2 a day."),
+        ("It costs $40 now.", "It costs €40 now."),
+        ("It rose by 4%.", "It rose by 4‰."),
+        ("It has 10² cells.", "It has 102 cells."),
+        ("if (a &lt; b) stop();", "if (a &gt;= b) stop();"),
+        ("if (a = b) stop();", "if (a != b) stop();"),
+        ("size = a * b;", "size = a / b;"),
+        ("Sync<p>✓<p>Backup<p>✗", "Sync<p>✗<p>Backup<p>✓"),
+        ("■ 是 □ 否", "□ 是 ■ 否"),
+        ("Sizes<p>1<p>25", "Sizes<p>12<p>5"),
+    ],
+)
+def test_texts_that_differ_in_a_sign_are_different_documents(one, other, added):
+    text = sites.paragraphs(1, 8)
+    first = page("https://a.example/1", "Report", [*text[:4], one, *text[4:]])
+    second = page("https://a.example/2", "Report", [*text[:4], other, *text[4:], *added])
+    assert marks(first, second, ("https://b.example/", first[1])) == [None, None, first[0]]
+
+
+def test_bullets_rules_and_thousands_separators_are_no_signs():
+    text = sites.paragraphs(1, 4)
+    one = page("https://a.example/1", "Report", [*text, "It has 12,000 seats."])
+    other = [*(f"● {paragraph}" for paragraph in text), "= = = =", "It has 12000 seats."]
+    assert marks(one, page("https://a.example/2", "Report", other)) == [None, one[0]]
+
+
+@pytest.mark.parametrize(
+    ("url", "title", "file", "is_copy"),
+    [
+        ("https://a.example/2", "Road closures", "/1.pdf", True),
+        ("https://b.example/2", "Road closures", "/2.pdf", True),
+        ("https://a.example/2", "Road closures", "/2.pdf", False),
+        ("https://a.example/2", "School menu", "/1.pdf", False),
+        ("https://b.example/2", "School menu", "/2.pdf", False),
+    ],
+)
+def test_one_blurb_may_introduce_many_documents(url, title, file, is_copy):
+    blurb = lambda file: [*sites.paragraphs(1, 4), f'<a href="{file}">Download</a>']
+    first = page("https://a.example/1", "Road closures", blurb("/1.pdf"))
+    assert marks(first, page(url, title, blurb(file)))[1] == (first[0] if is_copy else None)
+
+
+def test_a_page_met_under_both_schemes_in_one_run_is_a_copy():
+    assert marks(ORIGINAL, ("http://a.example/1", ORIGINAL[1])) == [None, ORIGINAL[0]]

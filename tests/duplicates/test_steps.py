@@ -55,17 +55,16 @@ def test_step_5_a_paragraphs_feature_is_its_longest_sentences():
         "The first of the long sentences is this one.",
         "Here is the second long sentence of it.",
     )
-    _, features = paragraph_tree(
-        fold([f"{one} {two} Short.", f"Other. {two} {one}", f"{one} Short."])
-    )
+    _, features = paragraph_tree(fold(f"{one} {two} Short.\nOther. {two} {one}\n{one} Short."))
     assert features[0] == features[1] != features[2]
 
 
 def test_step_5_a_paragraphs_weight_is_its_share_of_the_body():
-    tree = paragraph_tree(fold(["a" * 90, "b" * 10]))
-    assert [
-        repeated_weight(tree, paragraph_tree(fold([text]))) for text in ("a" * 90, "b" * 10)
-    ] == [0.9, 0.1]
+    tree = paragraph_tree(fold("a" * 90 + "\n" + "b" * 10))
+    assert [repeated_weight(tree, paragraph_tree(fold(text))) for text in ("a" * 90, "b" * 10)] == [
+        0.9,
+        0.1,
+    ]
 
 
 def marks(original, copy):
@@ -88,9 +87,7 @@ def test_step_5_weights_decide_and_not_the_number_of_paragraphs():
 
 
 def test_long_sentences_have_at_least_k_bytes():
-    assert long_sentences(fold(["短句。这一句正好有十个字符。"])) == [
-        "这一句正好有十个字符".encode()
-    ]
+    assert long_sentences(fold("短句。这一句正好有十个字符。")) == ["这一句正好有十个字符".encode()]
 
 
 def test_step_6_similarity_is_the_share_of_shingles_in_common():
@@ -103,7 +100,8 @@ def test_step_6_similarity_is_the_share_of_shingles_in_common():
 def test_step_6_a_sketch_estimates_the_similarity_of_long_bodies():
     texts = sites.paragraphs(1, 60)
     one, other = (
-        shingles.distinct_shingles(letters_of(fold(part))) for part in (texts[:45], texts[15:])
+        shingles.distinct_shingles(letters_of(fold("\n".join(part))))
+        for part in (texts[:45], texts[15:])
     )
     exact = len(np.intersect1d(one, other)) / len(np.union1d(one, other))
     assert abs(shingles.similarity(*map(shingles.sketch_of, (one, other))) - exact) < 0.1

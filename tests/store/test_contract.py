@@ -22,13 +22,14 @@ def opened(place):
     return closing(open_store(place, pytest.fail))
 
 
-def add(store, record, keys, length_class=5):
-    store.search_and_add([], range(1), lambda found: Entry(record, keys, length_class))
+def add(store, record, keys, length_class=5, page=None):
+    entry = Entry(record, keys, length_class)
+    store.search_and_enter(page or hash(record), [], range(1), lambda *_: entry)
 
 
 def search(store, keys, classes=range(256)):
     found = []
-    store.search_and_add(keys, classes, found.extend)
+    store.search_and_enter(0, keys, classes, lambda _, records: found.extend(records))
     return found
 
 
@@ -60,9 +61,9 @@ def test_of_copies_that_arrive_at_once_exactly_one_is_added(place):
     def worker(name):
         with opened(place) as store:
             for key in range(100):
-                store.search_and_add(
-                    [key], range(9), lambda found, key=key: None if found else Entry(name, [key], 5)
-                )
+                entry = Entry(name, [key], 5)
+                decide = lambda _, found, entry=entry: None if found else entry
+                store.search_and_enter(hash((name, key)), [key], range(9), decide)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(worker, [b"a", b"b", b"c", b"d"]))
@@ -111,3 +112,35 @@ def test_a_damaged_lesson_is_learned_again(place, caplog):
         store.save("host:town.example", '[{"navbar": ')
     assert extract(sites.articles(range(3)), store=place)[0]["text"] == sites.body(0)
     assert "host:town.example is damaged" in caplog.text
+
+
+def test_a_changed_byte_in_a_template_is_noticed(place, caplog):
+    extract(sites.articles(range(12)), store=place)
+    with opened(place) as store:
+        store.save("site:town.example", store.load("site:town.example").replace("div.", "div["))
+    assert extract(sites.articles([20]), store=place)[0]["text"] == sites.body(20)
+    assert "site:town.example is damaged" in caplog.text
+
+
+def test_a_page_has_one_body_in_the_index(place):
+    with opened(place) as store:
+        for version in range(20):
+            add(store, b"%d" % version, [1, 100 + version], page=7)
+        assert (search(store, [1]), search(store, list(range(100, 119)))) == ([b"19"], [])
+        store.search_and_enter(7, [], range(1), lambda own, _: None if own == b"19" else own)
+        assert search(store, [1]) == []
+
+
+@pytest.mark.parametrize("now", [sites.article(2), sites.listing(range(20)), ""], ids=len)
+def test_no_mark_points_to_a_page_that_has_changed(place, now):
+    extract([("https://town.example/latest", sites.article(1))], store=place)
+    extract([("https://town.example/latest", now)], store=place)
+    assert extract(sites.articles([1]), store=place)[0]["duplicate_of"] is None
+
+
+@pytest.mark.parametrize("moved", ["http://town.example", "https://WWW.town.example:443"])
+def test_a_site_that_moves_is_no_copy_of_itself_and_marks_follow_it(place, moved):
+    extract(sites.articles(range(3)), store=place)
+    pages = [(f"{moved}/a/{n}.html", sites.article(n)) for n in range(3)]
+    assert [item["duplicate_of"] for item in extract(pages, store=place)] == [None] * 3
+    assert extract(sites.articles([1], "b.example"), store=place)[0]["duplicate_of"] == pages[1][0]

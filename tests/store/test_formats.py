@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 import redis
 
-from famex_scrapy import Extractor, StoreError, extract
+from famex_scrapy import Extractor, OptionError, StoreError, extract
 from famex_scrapy.engine import Engine
 from famex_scrapy.options import Options
+from famex_scrapy.store import database
 from sample_project.sites import blog, county
 from tests import sites
 from tests.cases.crawls import CASES
@@ -151,3 +152,47 @@ def test_no_error_shows_a_redis_password(url):
     with pytest.raises(StoreError, match=r"127\.0\.0\.1") as caught:
         extract([], store=url.format(free_port()))
     assert "cret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "url", ["redis:/:secret@host", "redis::secret@host", "redis//:secret@host", ":secret@host:1"]
+)
+def test_a_mistyped_redis_url_is_no_file_name(url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(OptionError, match="redis:// URL") as caught:
+        extract([], store=url)
+    assert ("secret" in str(caught.value), list(tmp_path.iterdir())) == (False, [])
+
+
+def test_a_redis_url_as_other_programs_take_it(redis_server):
+    url = f" {redis_server.url.replace('redis', 'Redis')}?decode_responses=true\n"
+    extract(sites.articles([1]), store=url)
+    assert extract(sites.articles([1], "b.example"), store=url)[0]["duplicate_of"]
+
+
+@pytest.mark.parametrize("key", ["bodies", "originals", "last-body", "lessons", "format"])
+def test_an_evicted_redis_key_costs_only_what_it_held(redis_server, key, caplog):
+    extract(sites.articles(range(3)), store=redis_server.url)
+    with redis.Redis.from_url(redis_server.url) as client:
+        assert client.delete(f"famex:{key}")
+    pages = sites.articles(range(5)) + sites.articles([1], "b.example")
+    marks = [item["duplicate_of"] for item in extract(pages, store=redis_server.url)]
+    assert (marks, caplog.text) == ([None] * 5 + [pages[1][0]], "")
+
+
+def test_an_original_of_format_1_is_retired_when_its_page_changes(store):
+    changed = "https://blog.example/posts/slugs/", blog.post_page(4)
+    _, item = extract([changed, ("https://blog.example/new/", blog.post_page(3))], store=store)
+    assert item["duplicate_of"] is None
+
+
+def test_a_large_store_is_not_read_at_the_start_and_not_written_once_found_damaged(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(database, "_LARGEST_CHECKED", 0)
+    damaged(path := tmp_path / "store")
+    extract([], store=path)
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match="malformed"):
+        extract(sites.articles([1]), store=path)
+    assert path.read_bytes() == before

@@ -143,7 +143,7 @@ def _region_features(
         region = int(core_path[max(0, int((own_share[core_path] >= least).sum()) - 1)])
         if name == "wide":
             region = min(region, int(slots.parents[landmarks.core]))
-        while slots.elements[region] > 1:  # a paragraph's wrapper is no region
+        while region and slots.elements[region] > 1:  # a paragraph's wrapper is no region
             region = int(slots.parents[region])
         inside = slots.within([region])
         own = (page.prose + page.rarity.own / 4) * inside[page.slot_of]

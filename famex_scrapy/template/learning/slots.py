@@ -15,6 +15,8 @@ from famex_scrapy.template.learning.rarity import name_key
 
 # With fewer pages to compare, any name may be one that only this page has.
 _FEWEST_PEERS = 3
+# Each slot takes kilobytes. On a page of endless variety, further elements join their parent's.
+_MOST_SLOTS = 20_000
 # An id on one of these is mostly an anchor for links, made of the heading's words.
 _ANCHORED_TAGS = frozenset("section article p dl dt dd li span h1 h2 h3 h4 h5 h6".split())
 
@@ -92,7 +94,8 @@ def merge(outline: Outline, dictionary: Dictionary, peers: int) -> tuple[Slots, 
     for row, step in zip(outline.parents[1:], map(simpler.get, outline.steps[1:]), strict=True):
         assert step is not None
         parent = slot_of[row]
-        slot = children[parent].setdefault(step, len(steps))
+        is_full = len(steps) == _MOST_SLOTS and step not in children[parent]
+        slot = parent if is_full else children[parent].setdefault(step, len(steps))
         if slot == len(steps):
             steps.append(step)
             parents.append(parent)
