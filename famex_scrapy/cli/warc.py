@@ -1,6 +1,7 @@
 """Read the successful HTML responses of WARC files, a record at a time."""
 
 import io
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -21,16 +22,10 @@ from famex_scrapy.cli.sniffing import SNIFFED_SIZE, is_html
 Reopen = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _HTML_TYPES = ("text/html", "application/xhtml")
-# A revisit record has no body. It names an earlier record by one of these, the surest first.
-_NAMES = {
-    "WARC-Refers-To": "WARC-Record-ID",
-    "WARC-Payload-Digest": "WARC-Payload-Digest",
-    "WARC-Refers-To-Target-URI": "WARC-Target-URI",
-}
-# A URL stands for its latest version, so it counts only where there is no digest.
+# A revisit record has no body, and names its original in several ways, the surest first.
 _ORIGINALS = """
-SELECT file, number, url FROM revisits LEFT JOIN places ON name = coalesce(
-    (SELECT name FROM places WHERE name = record), digest, original_url, url
+SELECT file, number, url FROM revisits LEFT JOIN places ON name = (
+    SELECT value FROM json_each(names) WHERE value IN (SELECT name FROM places) ORDER BY key LIMIT 1
 ) ORDER BY file, number, revisits.rowid
 """
 
@@ -44,7 +39,7 @@ class Warcs:
         self._database = sqlite3.connect("")  # on disk, and gone when we end
         self._database.executescript(
             "CREATE TABLE places (name TEXT PRIMARY KEY, file, number) WITHOUT ROWID;"
-            "CREATE TABLE revisits (url, record, digest, original_url)"
+            "CREATE TABLE revisits (url, names)"
         )
 
     def pages(self, file: IO[bytes], reopen: Reopen | None) -> Iterator[HtmlResponse]:
@@ -54,12 +49,12 @@ class Warcs:
             header = record.rec_headers.get_header
             url = header("WARC-Target-URI", "")
             if record.rec_type == "revisit" and self._may_be_page(record):
-                names = [header(name) for name in _NAMES]
-                self._database.execute("INSERT INTO revisits VALUES (?, ?, ?, ?)", (url, *names))
+                row = url, json.dumps(_names_of_original(header))
+                self._database.execute("INSERT INTO revisits VALUES (?, ?)", row)
             elif record.rec_type in {"response", "resource"} and (page := self._page(record, url)):
                 yield page
-                names = list(filter(None, map(header, _NAMES.values()))) if reopen else []
-                rows = [(name, len(self._files) - 1, number) for name in names]
+                names = _own_names(header) if reopen else []
+                rows = [(name, len(self._files) - 1, number) for name in names if name]
                 self._database.executemany("REPLACE INTO places VALUES (?, ?, ?)", rows)
             if not _reaches_its_end(record):
                 raise EOFError(f"it is cut short in the record of {url}")
@@ -115,6 +110,19 @@ class Warcs:
             except DecodeError:
                 pass  # some archivers store the body unpacked, under the server's header
         return body
+
+
+def _own_names(header: Callable[..., str]) -> list[str]:
+    url = header("WARC-Target-URI", "")
+    dated = f"{url} {header('WARC-Date')}"
+    return [header("WARC-Record-ID"), header("WARC-Payload-Digest"), dated, url]
+
+
+def _names_of_original(header: Callable[..., str]) -> list[str]:
+    """A bare URL stands for its latest version, so it counts only where there is no digest."""
+    url = header("WARC-Refers-To-Target-URI") or header("WARC-Target-URI", "")
+    digest, dated = header("WARC-Payload-Digest"), f"{url} {header('WARC-Refers-To-Date')}"
+    return [header("WARC-Refers-To"), dated, digest or url]
 
 
 def _records(file: Any) -> Iterator[Any]:
