@@ -15,7 +15,7 @@ Record = dict[str, Any]
 
 FOLDS = 4
 # Each page of these folders is extracted alone.
-LONE_FOLDERS = ("single", "kinds")
+LONE_FOLDERS = ("single", "kinds", "credits")
 ORDERS: dict[str, Callable[[list[Record]], list[Record]]] = {
     "file": list,
     "URL": lambda pages: sorted(pages, key=lambda page: page["url"]),

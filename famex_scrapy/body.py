@@ -10,7 +10,7 @@ from famex_scrapy.page.pictures import pictures
 from famex_scrapy.page.tags import Element
 from famex_scrapy.render.markup import render
 
-_RICH_FORMATS = frozenset({"html", "markdown"})
+RICH_FORMATS = frozenset({"html", "markdown"})
 
 
 class Decision(NamedTuple):
@@ -57,7 +57,7 @@ class Passage:
         first, last = kept.start + tight, kept.stop - tight
         images = [image for at, image in self.blocks.images if first <= at <= last]
         body.pictures = pictures(images, self.base_url)
-        if not _RICH_FORMATS.isdisjoint(formats):
+        if not RICH_FORMATS.isdisjoint(formats):
             spans = self.blocks.spans[kept.start : kept.stop]
             text = range(spans[0][0], spans[-1][1]) if spans else range(0)
             urls = {picture["url"] for picture in body.pictures}

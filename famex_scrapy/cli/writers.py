@@ -12,7 +12,7 @@ from xxhash import xxh32_hexdigest
 
 from famex_scrapy.item import BodyItem
 from famex_scrapy.page.urls import host_of
-from famex_scrapy.render.markup import markdown_heading
+from famex_scrapy.render.markdown import markdown_heading
 
 Writer = Callable[[BodyItem], None]
 

@@ -11,7 +11,15 @@ from famex_scrapy.page.urls import absolute_url
 # A link around a picture enlarges it, or else makes it a teaser for another page.
 _PICTURE_LINK = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|^#", re.I)
 # Lazy loaders keep a placeholder in `src`.
-_IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "zoomfile", "src")
+_LAZY_SOURCES = (
+    *("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-original-src"),
+    *("data-lazy", "data-echo", "data-url", "lazy-src", "zoomfile", "file"),
+)
+_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s+(?:(\d{1,5}(?:\.\d+)?)[wx])?[^,]*|$)")
+_PLACEHOLDER = re.compile(
+    r"^data:|^about:|placeholder|blank\.|spacer|transparent|lazy|/1x1|loading"
+)
 # In pixels: icons, spacers and counters are smaller.
 _SMALLEST_PICTURE = 48
 _ICON = re.compile(r"\bicons?(?![a-z])|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/")
@@ -22,10 +30,27 @@ _NOT_THE_ARTICLES = (
 
 
 def image_source(image: Element) -> str:
-    for name in _IMAGE_SOURCES:
-        if source := image.attr(name):
-            return source
-    return ""
+    """Return the plain source if it is real, or else the largest that the image offers."""
+    attributes = image.attrs
+    source = image.attr("src") or ""
+    if any(name in _LAZY_SOURCES for name in attributes):
+        source = next(filter(_is_real, map(image.attr, _LAZY_SOURCES)), None) or source
+    if _is_real(source):
+        return source
+    parent = image.parent
+    others = (
+        parent.select("source") if isinstance(parent, Element) and parent.tag == "picture" else []
+    )
+    for element in (image, *others):
+        for offered in filter(None, map(element.attr, _SETS)):
+            largest = max(_CANDIDATE.findall(offered), key=lambda c: float(c[1] or 1), default=None)
+            if largest and _is_real(largest[0]):
+                return str(largest[0])
+    return source
+
+
+def _is_real(source: str | None) -> bool:
+    return bool(source and not _PLACEHOLDER.search(source[:6] + source[6:][-40:]))
 
 
 def pictures(images: Iterable[Element], base_url: str) -> list[Link]:

@@ -39,14 +39,19 @@ _LEAST_QUESTION = 20
 _PERMALINK_MARKS = frozenset({"#", "¶", "§", "🔗", "↑", "\u200b"})
 # In characters: the longest label of a link that stands beside every heading.
 _LONGEST_CONTROL = 20
+_PHOTOGRAPH = re.compile(r"\.(?:jpe?g|webp|avif)\b|upload|/media/", re.I)
 _BRACKETS = "[]()【】 \n"
 
 
 def remove_unreadable(body: Element) -> None:
     """Elements are emptied in place, so that `:nth-of-type` counts as in the page's source."""
     for element in list(body.iter_elements(_NEVER_TEXT | EMBED_TAGS | {"button"})):
-        if element.tag != "button" or not _is_heading_button(element):
+        if element.tag != "button":
             element.clear()
+        elif not _is_heading_button(element):
+            images = list(element.iter_elements("img"))  # a button around a picture enlarges it
+            element.clear()
+            element.extend([image for image in images if _is_large(image)])
     _remove_heading_controls(body)
     page = _PageText(body)
     # Inner ones first: a hidden panel is judged without the hidden menus in it.
@@ -136,6 +141,12 @@ def _is_heading_button(button: Element) -> bool:
     return next(button.iter_elements(HEADING_TAGS), None) is not None or bool(
         opens and size_of(text) >= _LEAST_QUESTION
     )
+
+
+def _is_large(image: Element) -> bool:
+    width = image.attr("width") or ""
+    has_sizes = image.attr("srcset") or image.attr("sizes")
+    return bool(has_sizes or len(width) > 2 or _PHOTOGRAPH.search(image.attr("src") or ""))
 
 
 def _remove_heading_controls(body: Element) -> None:

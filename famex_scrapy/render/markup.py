@@ -2,13 +2,14 @@
 
 import copy
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from famex_scrapy.page.links import Link
+from famex_scrapy.page.notation.scripts import restore_scripts
 from famex_scrapy.page.pictures import image_source
 from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
 from famex_scrapy.page.text import join_unspaced, tidy, without_controls
 from famex_scrapy.page.toolkit import (
-    Markdown,
     OnDisallowed,
     Policy,
     Sanitizer,
@@ -17,72 +18,79 @@ from famex_scrapy.page.toolkit import (
 )
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.render import tables
+from famex_scrapy.render.markdown import to_markdown
+from famex_scrapy.render.structures import CARRIERS, carry_notation, plain_html, plain_structures
 
 _KEPT_BLOCKS = frozenset(
-    "blockquote br caption dd dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre table tbody td tfoot "
-    "th thead tr ul".split()
+    "blockquote br caption dd dl dt figcaption h1 h2 h3 h4 h5 h6 hr li ol p pre table tbody td "
+    "tfoot th thead tr ul".split()
 )
 _KEPT_INLINE = frozenset(["a", "b", "code", "del", "em", "i", "img", "s", "strong", "sub", "sup"])
-_OTHER_BLOCKS = BLOCK_TAGS - _KEPT_BLOCKS - CODE_TAGS
-_UNKNOWN = f"math *,:not({','.join(sorted(BLOCK_TAGS | _KEPT_INLINE))})"
+_OTHER_BLOCKS = BLOCK_TAGS - _KEPT_BLOCKS - CODE_TAGS - CARRIERS
+_UNKNOWN = f"math *,:not({','.join(sorted(BLOCK_TAGS | _KEPT_INLINE | CARRIERS))})"
 _NOT_IN_PARAGRAPHS = BLOCK_TAGS - {"br"}
 _HEADING = ":is(h1,h2,h3,h4,h5,h6)"
 _TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"})
 _CONTAINERS_WITHOUT_LIST = ":scope > div > :is(li,dd,blockquote):only-child"
 _VISIBLE = re.compile(r"[^\s\u200b]")
+_ODD_SPACE = re.compile(r"[^\S \n]")
 _SANITIZER = Sanitizer(
     Policy(
-        tags=_KEPT_BLOCKS | _KEPT_INLINE | {"div"},
+        tags=_KEPT_BLOCKS | _KEPT_INLINE | CARRIERS | {"div"},
         attributes={
             "a": frozenset({"href"}),
+            "code": frozenset({"class"}),  # only ours is left: the language
             "img": frozenset({"src", "alt"}),
             "ol": frozenset({"start"}),
             "td": frozenset({"colspan", "rowspan"}),
             "th": frozenset({"colspan", "rowspan"}),
+            **dict.fromkeys(CARRIERS, frozenset({"title"})),
         },
         url_schemes=frozenset({"http", "https", "ftp", "mailto"}),
         allow_relative_urls=False,
         on_disallowed_tag=OnDisallowed.STRIP,
     )
 )
-_MARKDOWN = Markdown(tables=Markdown.Tables(cell_blocks="text"))
 
 
 def render(source: Element, kept: range, pictures: Collection[str], base: str) -> tuple[str, str]:
     """Return the HTML and the Markdown of the *kept* characters of `source.text`."""
-    markup = _plain_markup(source, kept, pictures, base)
     # Parsing it again settles what irregular nesting is left, as a reader's browser would.
-    clean = collapse_whitespace_node(parse_fragment(_SANITIZER.sanitize(markup)))
-    html = clean.inner_html.strip()
-    tables.split_merged_cells(clean)
-    return html, clean.to_markdown(_MARKDOWN)
+    markup = _SANITIZER.sanitize(_plain_markup(source, kept, pictures, base))
+    clean = collapse_whitespace_node(parse_fragment(markup))
+    return plain_html(clean.inner_html.strip()), to_markdown(clean)
+
+
+def render_pictures(pictures: Sequence[Link]) -> tuple[str, str]:
+    """Return the HTML and the Markdown of pictures that stand beside a body."""
+    images = [Element("img", {"src": link["url"], "alt": link["label"]}) for link in pictures]
+    root = Element("div", children=[Element("p", children=[image]) for image in images])
+    return render(root, range(0), {link["url"] for link in pictures}, pictures[0]["url"])
 
 
 def _plain_markup(source: Element, kept: range, pictures: Collection[str], base: str) -> str:
     root = copy.deepcopy(source)
     _keep_range(root, kept)
-    for code in root.iter_elements(CODE_TAGS):
-        code.tag = "pre"
+    restore_scripts(root)
     for part in list(root.iter_elements(_TABLE_PARTS)):
         if part.closest("table") is None:  # a container was a cell or a row
             part.tag = "div"
     for wrapper in root.select(_CONTAINERS_WITHOUT_LIST):
         wrapper.tag = "div"
-    root.strip_tags(_UNKNOWN)
     _resolve_links(root, pictures, base)
+    plain_structures(root)
+    carry_notation(root)
+    root.strip_tags(_UNKNOWN)
     _join_unspaced_lines(root)
     _remove_empty(root)
     for table in root.select("table"):
         if tables.is_layout(table):
             tables.unwrap(table)
-    for nested in root.select(f"{_HEADING} {_HEADING}"):  # the sanitiser would write it as text
+    # The sanitiser would write a nested heading as text. A displayed formula splits its paragraph.
+    for nested in root.select(f"{_HEADING} {_HEADING},p:has(p)"):
         nested.tag = "div"
     _flatten_wrappers(root)
     return root.inner_html
-
-
-def markdown_heading(text: str) -> str:
-    return Element("h1", children=[Text(text)]).to_markdown(_MARKDOWN)
 
 
 def _texts(root: Element) -> list[Text]:
@@ -96,7 +104,9 @@ def _keep_range(root: Element, kept: range) -> None:
         if offset not in kept and not data.isspace():
             node.data = ""
         elif not data.isprintable():
-            node.data = without_controls(data)
+            is_code = getattr(node.parent, "tag", None) in CODE_TAGS
+            # Markdown would write a space of another kind as an entity.
+            node.data = without_controls(data if is_code else _ODD_SPACE.sub(" ", data))
         offset += len(data)
 
 

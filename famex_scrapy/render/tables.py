@@ -1,6 +1,6 @@
 """Tell a table of data from one that only lays a page out, and prepare each for rendering."""
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.tags import Element, Text
 
 # A cell with more lines than this, in a table with no more rows, holds an article.
 _MOST_LINES = 8
@@ -8,6 +8,7 @@ _FEW_ROWS = 3
 # No span adds more cells than this, so that the output grows with the input.
 _WIDEST = 40
 _MOST_ADDED = 100_000
+_LONGEST_REPEATED = 200
 
 
 def is_layout(table: Element) -> bool:
@@ -34,27 +35,32 @@ def unwrap(table: Element) -> None:
 
 
 def split_merged_cells(root: Element) -> None:
-    """Markdown has no spans, so empty cells keep the others in their columns."""
+    """Markdown has no spans. A value is repeated in each of its rows, and stays in its column."""
     room = _MOST_ADDED
     for table in root.select("table:has([rowspan],[colspan])"):
         room = _split(table, room)
 
 
 def _split(table: Element, room: int) -> int:
-    covered_until: dict[int, int] = {}  # by column, the first row that is free again
+    """Return how many more cells may be added."""
+    above: dict[int, tuple[int, str]] = {}  # by column: the first row that is free, and the value
     for number, row in enumerate(table.select("tr")):
-        column = 0
-        cells = row.select("td,th") if room > 0 else []
-        for cell in cells:
-            while covered_until.get(column, 0) > number:
-                cell.insert_before(Element("td"))
+        cells, column = row.select("td,th") if room > 0 else [], 0
+        for cell in [*cells, None] if cells else ():
+            while (covering := above.get(column)) and covering[0] > number:
+                repeated = Element("td", children=[Text(covering[1])])
+                cell.insert_before(repeated) if cell else row.append(repeated)
                 column += 1
+            if cell is None:
+                break
             columns, rows = min(_span(cell, "colspan"), _WIDEST), _span(cell, "rowspan")
             for _ in range(columns - 1):
                 cell.insert_after(Element("td"))
-            covered_until |= dict.fromkeys(
-                range(column, min(column + columns, _WIDEST)), number + rows
-            )
+            if rows > 1:
+                value = " ".join(cell.stripped_strings)
+                is_repeated = len(value) <= _LONGEST_REPEATED and not cell.select_one("var,cite")
+                for covered in range(column, min(column + columns, _WIDEST)):
+                    above[covered] = number + rows, value * (is_repeated and covered == column)
             column += columns
         room -= column - len(cells)
     return room

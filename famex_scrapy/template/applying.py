@@ -4,16 +4,17 @@ from collections.abc import Collection, Set
 from functools import partial
 from itertools import islice
 
-from famex_scrapy.body import Body, Passage
+from famex_scrapy.body import RICH_FORMATS, Body, Passage
 from famex_scrapy.metadata.publication import read_credits
 from famex_scrapy.metadata.titles import declared_title, read_headline
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import file_key
-from famex_scrapy.page.links import attachments_around
+from famex_scrapy.page.links import Link, attachments_around
 from famex_scrapy.page.pictures import image_source, pictures, pictures_beside
 from famex_scrapy.page.tags import AUTHOR_ELEMENTS, HEADING_TAGS, Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
+from famex_scrapy.render.markup import render_pictures
 from famex_scrapy.template.decisions import decisions
 from famex_scrapy.template.edges import HEADLINE, Edges, credit_lines, is_date_line, trim_edges
 from famex_scrapy.template.matching import Match
@@ -37,7 +38,10 @@ def apply(
     body = Passage(found.body, blocks, tree.base_url).body(method, edges.kept, formats, tight=False)
     body.title = title
     body.decisions = partial(decisions, tree, found, blocks.texts, edges, title, boilerplate)
-    _add_files(body, tree, found, boilerplate)
+    beside = _add_files(body, tree, found, boilerplate)
+    if beside and not RICH_FORMATS.isdisjoint(formats):
+        html, markdown = render_pictures(beside)
+        body.html, body.markdown = html + body.html, f"{markdown}\n\n{body.markdown}".strip()
 
     kept = edges.kept
     head = [block for block in blocks.texts[: kept.start] if is_date_line(block)]
@@ -58,8 +62,8 @@ def _edges(texts: list[str], title: str | None, found: Match) -> Edges:
     return edges
 
 
-def _add_files(body: Body, tree: Tree, found: Match, boilerplate: Set[str]) -> None:
-    """Add the documents and pictures in or beside the body, but not those of the whole site."""
+def _add_files(body: Body, tree: Tree, found: Match, boilerplate: Set[str]) -> list[Link]:
+    """Add the documents and pictures that are not the whole site's. Return the pictures beside."""
 
     def is_own(target: str) -> bool:
         return file_key(target) not in boilerplate
@@ -71,6 +75,7 @@ def _add_files(body: Body, tree: Tree, found: Match, boilerplate: Set[str]) -> N
     own = [image for image in images if is_own(image_source(image))]
     beside = [link for link in pictures(own, tree.base_url) if link not in body.pictures]
     body.pictures = beside + body.pictures
+    return beside
 
 
 def _line(tree: Tree, selector: str | None) -> str:

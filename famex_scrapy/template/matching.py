@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from famex_scrapy.page.blocks import excerpt
+from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.template import Template
@@ -29,7 +30,16 @@ def match(tree: Tree, template: Template, *, exact: bool = True) -> Match | None
         for part in parts:
             dropped.setdefault(selector, []).extend(part.stripped_strings)
             part.clear()
-    return Match(template, containers, body, dropped)
+    return Match(template, containers, _with_notes(body, tree) if tree.notes else body, dropped)
+
+
+def _with_notes(body: Element, tree: Tree) -> Element:
+    """A body's footnotes belong to it, wherever the page puts them."""
+    marks = dict.fromkeys(mark.attr(NOTE) or "" for mark in body.iter_elements(MARK))
+    present = {note.attr(NOTE) for note in body.select(f"[{NOTE}]:has({NOTE_LABEL})")}
+    if missing := [tree.notes[number] for number in marks if number not in present]:
+        body.append(excerpt(missing))
+    return body
 
 
 def without_drops(found: Match) -> Match:

@@ -1,0 +1,140 @@
+"""Undo what highlighters do: a code block becomes one <pre> with one text, and its language."""
+
+import re
+from itertools import islice
+
+from famex_scrapy.page.notation.code_languages import language_of_code
+from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
+
+# This attribute of a code block names its language.
+LANGUAGE = "_language"
+
+# A page without <pre> or <code> is searched further only if it has one of these.
+SIGNS = "div.line,div.cm-line,td.blob-code,.crayon-line,.w3-code,div[style*='white-space: pre']"
+_CODE_OUTSIDE_PRE = (
+    "div.fragment:has(> div.line),td.code > div.container,.cm-content,.CodeMirror-code,.w3-code,"
+    ".crayon-pre,div[style*='white-space: pre'][style*=monospace]:has(> div),"
+    ":is(div,p,figure) > code:only-child"
+)
+_LINE_NUMBERS = (
+    ".gutter,.linenos,.lineno,.lnt,.ln,.line-numbers-wrapper,.pre-numbering,.hljs-ln-numbers,"
+    "[class*=line-number],[class*=linenumber i],[class*=gutter],[class*=line-no],.linenr,"
+    "[style*=user-select]"
+)
+_CODE_CELL = "pre,.hljs-ln-line,.blob-code-inner"
+_LINES = "br,div,li,p,tr,pre,span.line,span[data-line],span.code-line,span.token-line,span.cm-line"
+_CONTROLS = "[class*=copy i],[class*=clipboard],[class*=toolbar],[class*=lang],.hljs-button"
+_NUMBERS = re.compile(r"[\s\d:|.]*")
+# The parser makes all line ends one, but not those that are written as "&#13;".
+_LINE_END = re.compile(r"\r\n?")
+# In characters, and in levels above the code.
+_LONGEST_CONTROL, _LEVELS_OF_CONTROLS = 40, 3
+# Doxygen lays a function's signature out as a table, and Sphinx as a list of its parameters.
+_SIGNATURES = "table.memname,dt.sig:has(dl)"
+
+
+def flatten_code(body: Element) -> None:
+    for lines in body.select(_CODE_OUTSIDE_PRE):
+        if not lines.closest("pre") and (lines.tag != "code" or _is_code_block(lines)):
+            _make_preformatted(lines)
+    for table in reversed(body.select(f"table:has({_CODE_CELL})")):
+        _remove_gutter(table)
+    for code in list(body.iter_elements(CODE_TAGS)):
+        if code.closest("body") == body:  # or else an outer one has taken it in
+            _flatten(code)
+    for signature in body.select(_SIGNATURES):
+        _join_signature(signature)
+
+
+def _is_code_block(code: Element) -> bool:
+    parent, text = code.parent, code.text.strip()
+    has_lines = code.select_one("br,div") or "\n" in text
+    is_styled = "language-" in (code.attr("class") or "") or "pre" in (code.attr("style") or "")
+    is_alone = parent is not None and len(parent.text.strip()) == len(text)
+    return is_alone and bool(
+        has_lines and (code.select_one("br,div") or is_styled or "\n " in text)
+    )
+
+
+def _make_preformatted(lines: Element) -> None:
+    """Where elements make the lines, the source's own line ends don't show."""
+    if lines.select_one("br,div,pre"):
+        for node in list(lines.descendants):
+            if isinstance(node, Text) and "\n" in node.data:
+                node.data = re.sub(r"(?<! ) *\n[ \t\n]*", "", node.data)
+    lines.tag = "pre"
+
+
+def _remove_gutter(table: Element) -> None:
+    """Replace a table of line numbers and code with the code."""
+    rows = [row.select(":scope > td") for row in table.select(":scope > * > tr")]
+    if not rows or not all(len(row) == 2 and _NUMBERS.fullmatch(row[0].text) for row in rows):
+        return
+    if len(rows) > 1 and not table.select_one(".hljs-ln-line,.blob-code-inner,td[class*=line]"):
+        return  # numbered steps, each with a command
+    if not all(row[1].matches(_CODE_CELL) or row[1].select_one(_CODE_CELL) for row in rows):
+        return
+    if len(rows) == 1:
+        rows[0][0].clear()
+        if not table.closest("pre"):
+            return  # its parts stay, since a stored template may name them
+    lines = [Element("div", children=[row[1].extract()]) for row in rows]
+    table.clear()
+    table.extend(lines)
+    table.tag = "pre"
+
+
+def _flatten(code: Element) -> None:
+    language = language_of_code(code)
+    _remove_controls(code, language)
+    code.attrs[LANGUAGE] = language or ""
+    if next(code.iter_elements(), None) is not None:
+        # Some editors put a whole article into <pre>, with its pictures.
+        if images := list(code.iter_elements("img")):
+            code.insert_after(*images)
+        for part in code.select(f"{_LINE_NUMBERS},{_CONTROLS}"):
+            is_control = part.tag in {"a", "div"} and part.matches(_CONTROLS) and _is_short(part)
+            if (is_control and not part.find("code")) or _NUMBERS.fullmatch(part.text):
+                if part.text.strip() or not part.text:
+                    part.extract()
+        for line in reversed(code.select(_LINES)):
+            _end_line(line)
+    code.text = _LINE_END.sub("\n", code.text).replace("\xa0", " ")
+
+
+def _end_line(line: Element) -> None:
+    following = line.next_sibling
+    if line.tag == "br":
+        line.replace_with(Text("\n"))
+    elif not line.text.endswith("\n") and not (following and following.text.startswith("\n")):
+        if following is not None or line.tag in BLOCK_TAGS:
+            line.append(Text("\n"))
+
+
+def _remove_controls(code: Element, language: str | None) -> None:
+    """Copy buttons and the language's name stand in the code's own wrappers."""
+    size = len(code.text)
+    for wrapper in islice(code.ancestors, _LEVELS_OF_CONTROLS):
+        if not isinstance(wrapper, Element) or len(wrapper) > 12 or wrapper.tag == "body":
+            break
+        for part in wrapper:
+            if isinstance(part, Element) and part.tag in {"a", "div", "span", "ul"}:
+                if part != code and not part.find("pre"):
+                    text = part.text.strip()
+                    is_gutter = part.matches(_LINE_NUMBERS) and _NUMBERS.fullmatch(text)
+                    is_control = part.matches(_CONTROLS) and _is_short(part)
+                    if is_gutter or is_control or text.lower() == language:
+                        part.clear()
+        if len(wrapper.text) > size + 20 * _LONGEST_CONTROL:
+            break
+
+
+def _is_short(element: Element) -> bool:
+    return len("".join(element.stripped_strings)) <= _LONGEST_CONTROL
+
+
+def _join_signature(signature: Element) -> None:
+    parts = signature.select("td") if signature.tag == "table" else [signature]
+    text = " ".join(" ".join(part.text for part in parts).split())
+    signature.text = re.sub(r" (?=[(),])|(?<=\() ", "", text)
+    signature.tag = "dt"

@@ -1,0 +1,136 @@
+"""Make each formula one element, whose text is its TeX between dollar signs."""
+
+import html
+import re
+
+from famex_scrapy.page.notation.mathml import tex_of_drawing, tex_of_mathml
+from famex_scrapy.page.tags import Element, Text
+from famex_scrapy.page.toolkit import parse_fragment
+
+# No parser makes an element with this name, so a page cannot forge one.
+FORMULA = "_formula"
+
+# What renderers wrap around one formula, which it holds up to three times: as TeX, as MathML and
+# as a drawing. Of several that match, the outermost counts.
+_WRAPPERS = (
+    ".katex-display,.katex,mjx-container,.mwe-math-element,.ql-formula,.ztext-math,math-renderer,"
+    ".MathJax,[class*=MathJax_],.MJXc-display,.mjx-chtml,.math,.arithmatex,eq,"
+    "[data-tex],[data-latex],[data-math],[data-formula],math,script[type^='math/']"
+)
+_SIGNS = "[class*=math i],[class*=katex],.ql-formula,[data-tex],[data-latex],[data-formula]"
+SIGNAL_TAGS = frozenset({"math", "mjx-container", "eq", "math-renderer"})
+_TEX_ATTRIBUTES = ("data-tex", "data-latex", "data-math", "data-formula", "alttext")
+_DISPLAYED = (
+    "[display=block],[display=true],[type*=display],[env=displaymath],div,.display,.katex-display,"
+    ".math-display,.js-display-math,.formulaDsp,.ql-img-displayed-equation"
+)
+_FORMULA_PICTURE = re.compile(
+    r"\bmath\b|latex|\btex\b|formula(?:inl|dsp)|equation|ql-img|mimetex|mathtex|eeimg", re.I
+)
+_PICTURE_SERVICE = re.compile(r"codecogs|latex\.php|/equation\?|m(?:ime|ath)tex|/math/render", re.I)
+_COMMAND = re.compile(r"\\(?:frac|sum|int|sqrt|alpha|beta|pi|math[a-z]+|displaystyle|begin)\b")
+_DELIMITED = re.compile(r"(?:(\$\$|\\\[)|\$|\\\()(.*?)(?:\$\$?|\\[\])])", re.S)
+_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.S)
+_CDATA = re.compile(r"^%\s*<!\[CDATA\[|%\s*\]\]>$")
+_COMMENT = re.compile(r"(?<!\\)%.*\n")
+_LONGEST = 10_000
+
+
+def mark_formulas(body: Element, has_signal_tag: bool, scripts: list[Element]) -> None:
+    """Call it before scripts, drawings and hidden text are removed."""
+    has_script = any((script.attr("type") or "").startswith("math/") for script in scripts)
+    if has_signal_tag or has_script or body.select_one(_SIGNS):
+        for wrapper in body.select(_WRAPPERS):
+            if wrapper.closest("body") == body and not wrapper.closest("pre,code:not(.math)"):
+                _mark_wrapper(wrapper)
+    for image in list(body.iter_elements("img")):
+        if (label := image.attr("alt")) and (tex := _tex_of_picture(image, label)):
+            # Sphinx and others put a displayed formula's picture into a paragraph of its own.
+            image.replace_with(formula(tex, image.matches(f"{_DISPLAYED},div.math img")))
+
+
+def formula(tex: str, is_displayed: bool) -> Element:
+    """*tex* may have its delimiters. A displayed formula is a block."""
+    tex = _CDATA.sub("", tex.strip()).strip()
+    if delimited := _DELIMITED.fullmatch(tex):
+        tex, is_displayed = delimited[2].strip(), is_displayed or bool(delimited[1])
+    if styled := _STYLE.fullmatch(tex):
+        tex = styled[1]
+    tex = " ".join(_COMMENT.sub("\n", tex).split())
+    if not tex:
+        return Element("span")
+    mark = "$$" if is_displayed else "$"
+    element = Element(FORMULA, children=[Text(f"{mark}{tex}{mark}")])
+    return Element("p", children=[element]) if is_displayed else element
+
+
+def _mark_wrapper(wrapper: Element) -> None:
+    if wrapper.matches(
+        ":is([class*=MathJax],.MJXc-display):not(mjx-container)"
+    ) and _precedes_script(wrapper):
+        wrapper.extract()  # MathJax 2 keeps the source in that script
+        return
+    # These names also stand on sections and on whole pages.
+    if wrapper.matches(".math,.arithmatex") and not wrapper.matches("[data-tex],[data-latex]"):
+        is_bare = all(isinstance(child, Text) for child in wrapper) and wrapper.tag != "img"
+        if not (is_bare and _reads_as_one_formula(wrapper)):
+            return
+    tex = _tex_of(wrapper)
+    if tex and len(tex) <= _LONGEST:
+        inner = wrapper.select_one("math")
+        is_displayed = wrapper.matches(_DISPLAYED) or bool(inner and inner.matches(_DISPLAYED))
+        marked = formula(tex, is_displayed)
+        if wrapper.tag in {"div", "li", "td", "th"}:  # it keeps its place among its siblings
+            wrapper.clear()
+            wrapper.append(marked)
+        else:
+            wrapper.replace_with(marked)
+    elif wrapper.has_class("katex") and wrapper.select_one(".katex-html"):
+        wrapper.remove(".katex-mathml")  # an editor has flattened it
+
+
+def _reads_as_one_formula(wrapper: Element) -> bool:
+    text = wrapper.text.strip()
+    if "$" in text or "\\(" in text or "\\[" in text:
+        return wrapper.tag == "code"  # or else `raw_tex.py` finds its delimiters
+    return wrapper.matches(".inline,.display,.math-inline,.math-display,code") or "\\" in text
+
+
+def _precedes_script(element: Element) -> bool:
+    for sibling in element.next_siblings:
+        if isinstance(sibling, Element) and not sibling.matches("[class*=MathJax],.MJXc-display"):
+            return sibling.matches("script[type^='math/']")
+        if isinstance(sibling, Text) and sibling.data.strip():
+            break
+    return False
+
+
+def _tex_of(wrapper: Element) -> str:
+    if wrapper.tag == "script" and "mml" in (wrapper.attr("type") or ""):
+        return _tex_of(parse_fragment(wrapper.text))
+    if annotation := wrapper.select_one("annotation[encoding*=tex i]"):
+        return annotation.text
+    root = wrapper.select_one("math,mjx-math,[data-mml-node=math]") or wrapper
+    names = (*_TEX_ATTRIBUTES, "data-value") if wrapper.has_class("ql-formula") else _TEX_ATTRIBUTES
+    for element in (wrapper, root):
+        if stated := next(filter(None, map(element.attr, names)), None):
+            return stated
+    if math := wrapper if wrapper.tag == "math" else wrapper.select_one("math"):
+        return tex_of_mathml(math)
+    if root != wrapper:
+        return tex_of_drawing(wrapper)
+    if markup := wrapper.attr("data-mathml"):
+        return _tex_of(parse_fragment(markup))
+    return wrapper.text if all(isinstance(child, Text) for child in wrapper) else ""
+
+
+def _tex_of_picture(image: Element, label: str) -> str | None:
+    names = f"{image.attr('class') or ''} {'eeimg' * bool(image.attr('eeimg'))}"
+    is_tex = (
+        (len(names) > 1 and _FORMULA_PICTURE.search(names) and "wp-image" not in names)
+        or (label[0] in "$\\" and _DELIMITED.fullmatch(label.strip()))
+        or ("\\" in label and _COMMAND.search(label))
+        or _PICTURE_SERVICE.search((image.attr("src") or "")[:80])
+        or (isinstance(parent := image.parent, Element) and parent.matches(".math,.math > p"))
+    )
+    return html.unescape(label) if is_tex and len(label) <= _LONGEST else None

@@ -1,0 +1,71 @@
+"""What a page offers to a reader without JavaScript, and whether it offers anything."""
+
+import re
+from copy import deepcopy
+
+from famex_scrapy.page.pictures import image_source
+from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.tags import Element
+from famex_scrapy.page.toolkit import parse_fragment
+
+_ASKS_FOR_SCRIPTS = re.compile(r"java\s?script|\bJS\b|启用脚本", re.I)
+# In bytes: a request for scripts is shorter than the first, and a body longer than the second.
+_LONGEST_REQUEST, _SHORTEST_BODY = 700, 150
+# In bytes: a shell has no more text than this besides its menus and its footer.
+_MOST_IN_A_SHELL = 50
+# Where the common frameworks draw a page.
+_MOUNTS = (
+    "#app,#root,#__next,#__nuxt,#___gatsby,#svelte,#q-app,#app-mount,app-root,[data-reactroot],"
+    "[ng-view],[ui-view],[id$='-root'],[id$='-app']"
+)
+_NOT_THE_PAGES_OWN = (
+    "a,h1,nav,aside,header,footer,script,style,noscript,template,svg,button,[role=dialog],"
+    "[role=contentinfo],[class*=foot i],[id*=foot i],[class*=cookie i],[id*=cookie i],"
+    "[class*=consent i],[class*=copyright i],[class*=loading i],[class*=sidebar i]"
+)
+_MOST_FALLBACKS = 500
+
+
+def use_fallbacks(body: Element, fallbacks: list[Element]) -> bool:
+    """Put what <noscript> offers into the page. Tell whether it asks for scripts instead."""
+    asks, own_size = False, None
+    for fallback in fallbacks[:_MOST_FALLBACKS]:
+        markup = fallback.text
+        if len(markup) < _SHORTEST_BODY and "<img" not in markup:
+            asks = asks or bool(_ASKS_FOR_SCRIPTS.search(markup))
+            continue
+        content = parse_fragment(markup).remove("script,style,iframe")
+        text = "".join(content.stripped_strings)
+        if size_of(text) <= _LONGEST_REQUEST and _ASKS_FOR_SCRIPTS.search(text):
+            asks = True
+        elif not text and (image := content.find("img")):
+            _use_picture(fallback, image)
+        elif size_of(text) >= _SHORTEST_BODY:
+            own_size = _own_size(body) if own_size is None else own_size
+            if _own_size(content) > max(own_size, _SHORTEST_BODY / 2):
+                fallback.replace_with(*content)
+    return asks
+
+
+def is_shell(body: Element, *, asks_for_scripts: bool) -> bool:
+    """Tell whether a script would draw all of the page's own text."""
+    has_mount = any(len(mount.text.strip()) < _MOST_IN_A_SHELL for mount in body.select(_MOUNTS))
+    return (asks_for_scripts or has_mount) and _own_size(body) < _MOST_IN_A_SHELL
+
+
+def _use_picture(fallback: Element, image: Element) -> None:
+    """A lazy loader puts its placeholder beside the real picture."""
+    for siblings in (fallback.previous_siblings, fallback.next_siblings):
+        neighbour = next((e for e in siblings if isinstance(e, Element)), None)
+        if neighbour and (twin := next(neighbour.iter_elements("img", include_self=True), None)):
+            if image_source(twin) == image_source(image):
+                return
+            if twin == neighbour and (twin.attr("alt") or "") == (image.attr("alt") or ""):
+                twin.attrs["data-src"] = image_source(image)
+                return
+    fallback.insert_before(image)
+
+
+def _own_size(root: Element) -> int:
+    own = deepcopy(root).remove(_NOT_THE_PAGES_OWN)
+    return size_of("".join(own.stripped_strings))
