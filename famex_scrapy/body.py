@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from famex_scrapy.page.blocks import Blocks
 from famex_scrapy.page.links import Link
@@ -35,7 +35,9 @@ class Body:
     attachments: list[Link] = field(default_factory=list)
     markdown: str = ""
     html: str = ""
+    linked_data: list[dict[str, Any]] = field(default_factory=list)
     refusal: str | None = None
+    needs_scripts: bool = False  # a script would draw its text
     # What the method knows about its own result, by name. `confidence` is estimated from it.
     signals: dict[str, float] = field(default_factory=dict)
     doubt: str | None = None  # why the page failed its template's check, if it did

@@ -5,9 +5,12 @@ from collections.abc import Callable
 from scrapy import Field, Item
 
 from famex_scrapy.body import Body
+from famex_scrapy.exporting import json_where_flat, plain_line, plain_value
 from famex_scrapy.options import Options
-from famex_scrapy.page.text import tidy
 from famex_scrapy.template.confidence import confidence_of
+
+_NO_TEXT = "the page has no text of its own"
+_NEEDS_SCRIPTS = "the page needs JavaScript to show its text"
 
 
 class BodyItem(Item):
@@ -42,6 +45,7 @@ class BodyItem(Item):
 
     # Newer fields come last, so that a CSV feed's columns keep their places.
     confidence = Field()
+    linked_data = Field(serializer=json_where_flat)
 
 
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
@@ -50,15 +54,15 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
     if error:
         kind = "refused"
     elif not (body.listing or text or body.pictures or body.attachments):
-        kind, error = "empty", "the page has no text of its own"
+        kind, error = "empty", _NEEDS_SCRIPTS if body.needs_scripts else _NO_TEXT
     item = BodyItem(
         url=url,
         family=family,
         kind=kind,
-        title=_line(body.title),
+        title=plain_line(body.title),
         published=body.published,
-        author=_line(body.author),
-        source=_line(body.source),
+        author=plain_line(body.author),
+        source=plain_line(body.source),
         language=body.language,
         text=text,
         pictures=body.pictures,
@@ -66,17 +70,12 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
         method=body.method,
         duplicate_of=None,
         similarity=None,
-        error=_line(error),
+        error=plain_line(error),
     )
-    for name in options.wanted:
-        item[name] = _OPTIONAL_FIELDS[name](body)
-    item["confidence"] = confidence_of(body)
+    values = {name: _OPTIONAL_FIELDS[name](body) for name in options.wanted}
+    values["confidence"] = confidence_of(body)
+    item.update({name: values[name] for name in BodyItem.fields if name in values})
     return item
-
-
-def _line(text: str | None) -> str | None:
-    """A meta tag or JSON-LD may hold characters that no XML feed can."""
-    return (tidy(text) or None) if text else None
 
 
 def reason_to_drop(item: BodyItem, options: Options) -> str | None:
@@ -93,4 +92,5 @@ _OPTIONAL_FIELDS: dict[str, Callable[[Body], object]] = {
     "html": lambda body: body.html,
     "file_urls": lambda body: [link["url"] for link in body.attachments],
     "image_urls": lambda body: [link["url"] for link in body.pictures],
+    "linked_data": lambda body: plain_value(body.linked_data),
 }

@@ -14,7 +14,7 @@ from famex_scrapy.errors import OptionError
 from famex_scrapy.page.urls import ascii_host
 
 METHODS = ("auto", "dictionary", "punctuation")
-FORMATS = ("text", "blocks", "markdown", "html", "file_urls", "image_urls")
+FORMATS = ("text", "blocks", "markdown", "html", "file_urls", "image_urls", "linked_data")
 DROPPABLE = ("duplicate", "listing", "empty")
 # The fields of every item. `FORMATS` names the optional ones.
 ITEM_FIELDS = (

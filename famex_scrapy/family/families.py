@@ -1,5 +1,6 @@
 """Group pages into families, by host and navbar."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -21,6 +22,7 @@ class Family:
     host: str
     navbar: Navbar
     pages: int = 0
+    languages: Counter[str] = field(default_factory=Counter)  # of the pages that left no doubt
     key: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -42,11 +44,18 @@ class _Host:
         return next((f for f in self.families if nearly_equal(f.navbar, navbar)), None)
 
     def to_json(self) -> list[dict[str, Any]]:
-        return [{"navbar": family.navbar, "pages": family.pages} for family in self.families]
+        return [
+            {"navbar": f.navbar, "pages": f.pages, "languages": f.languages} for f in self.families
+        ]
 
     @classmethod
     def from_json(cls, host: str, data: list[dict[str, Any]]) -> Self:
-        return cls([Family(host, tuple(entry["navbar"]), entry["pages"]) for entry in data])
+        return cls(
+            [
+                Family(host, tuple(f["navbar"]), f["pages"], Counter(f.get("languages")))
+                for f in data
+            ]
+        )
 
 
 class Families:

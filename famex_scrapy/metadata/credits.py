@@ -2,6 +2,8 @@
 
 import re
 
+from famex_scrapy.metadata.names import BY, is_real, names_in
+
 _AUTHOR_LABELS = (
     r"作\s*者|撰\s*稿人?(?:、摄影)?|记\s*者|記\s*者|撰\s*文|发布[人者]|發[布佈][人者]|著者|投稿者|작성자|글쓴이"
     r"|(?i:author|autor|auteur|автор(?: статьи)?)"
@@ -17,16 +19,13 @@ _VALUE = rf"\s*[:：][^\S\n]*([^:：\n]{{0,60}}?){_END}"
 _AUTHOR = re.compile(rf"(?:{_AUTHOR_LABELS}){_VALUE}")
 _SOURCE = re.compile(rf"(?:{_SOURCE_LABELS}){_VALUE}")
 _BY = re.compile(
-    r"(?:^|\b(?i:posted|written|submitted|published|story)\b[^\n]{0,40}?\s|[|·•\d]\s)[Bb][Yy]:?\s+"
-    r"([^\W\d][^\n|·•,(]{1,60}?)(?=\s*(?:$|[|·•,(]|\s[-–—]\s|\s(?:on|at|in|for|[Uu]pdated)\s|\s\d))",
+    r"(?:(?:^|\b(?i:posted|written|submitted|published|story)\b[^\n]{0,40}?\s|[|·•\d]\s)[Bb][Yy]"
+    rf"|(?:^|[|·•\d,–-]\s)(?i:{BY})(?=:?\s+[^\W\da-z])|^(?:Text|Interview|Words|From)(?=:)):?\s+"
+    r"([^\W\d][^\n]{1,160})",
     re.M,
 )
 # As in "文/张三 图/李四".
 _WRITTEN_BY = re.compile(r"(?:^|[\s（(、])文\s?[/／：]\s?([\u4e00-\u9fff]{2,4})(?![^\s）)])", re.M)
-_NO_NAME = re.compile(r"[:：]|^[\w-]+(?:\.[\w-]+)*\.(?:com|net|org|cn)$")
-_PLACEHOLDERS = frozenset(
-    {"", "未知", "佚名", "不详", "暂无", "无", "匿名", "null", "none", "unknown", "anonymous", "-"}
-)
 
 CREDIT_LABEL = re.compile(
     rf"(?:{_AUTHOR_LABELS}|{_SOURCE_LABELS})\s*[:：]"
@@ -34,30 +33,18 @@ CREDIT_LABEL = re.compile(
 )
 
 
-def read_author(byline: str) -> str | None:
-    return _first_name(byline, _AUTHOR, _BY, _WRITTEN_BY)
+def read_authors(byline: str) -> list[str]:
+    """A label may stand empty in the date line, and filled under the body."""
+    values = (v for form in (_AUTHOR, _BY, _WRITTEN_BY) if byline for v in form.findall(byline))
+    return next(filter(None, map(names_in, values)), [])
 
 
 def read_source(byline: str) -> str | None:
-    return _first_name(byline, _SOURCE)
+    return next(filter(None, map(source_name, _SOURCE.findall(byline))), None)
 
 
-def bare_name(text: str) -> str | None:
-    """Return *text* if it could be an author's name: sites also put slogans and domains there."""
-    return None if _NO_NAME.search(text) else real_name(text)
-
-
-def _first_name(byline: str, *forms: re.Pattern[str]) -> str | None:
-    """A label may stand empty in the date line, and filled under the body."""
-    for form in forms if byline else ():
-        for value in form.findall(byline):
-            if name := real_name(value):
-                return name
-    return None
-
-
-def real_name(text: str) -> str | None:
+def source_name(text: str) -> str | None:
     name = " ".join(text.split()).strip(" /,，;；")
     if name.endswith(("）", ")")) and not {"（", "("} & set(name):
         name = name[:-1]
-    return None if name.lower() in _PLACEHOLDERS or "://" in name else name
+    return name if is_real(name) else None

@@ -1,63 +1,88 @@
 """Read a date as people write it, and return it in ISO 8601."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
+from typing import NamedTuple
 
-# How each month's names start, in English, German, Dutch, the Romance languages, Polish,
-# Russian, Ukrainian, Greek, Turkish, Indonesian, Arabic and Hindi.
-_MONTH_STARTS = (
-    "jan|jän|ene|gen|stycz|янв|січ|ιαν|ocak|يناير|जनवरी",
-    "feb|f[ée]v|lut|фев|лют|φεβ|şub|فبراير|फ़?रवरी",
-    "m[aä]r|maart|мар|бер|μ[αά]ρ|مارس|मार्च",
-    "a[pbv]r|kwie|апр|кві|απρ|nis|[أا]بريل|अप्रैल",
-    "ma[yijg]|mei|ма[йя]|тра|μ[αά][ιΐϊ]|مايو|मई",
-    "jun|juin|giu|czer|июн|чер|ιο[υύ]ν|haz|يونيو|जून",
-    "jul|juil|lug|lip|июл|лип|ιο[υύ]λ|tem|يوليو|जुलाई",
-    "aug|ao[uû]|ag[ou]|sier|авг|сер|α[υύ]γ|ağu|أغسطس|अगस्त",
-    "se[pt]|wrze|сен|вер|σεπ|eyl|سبتمبر|सित",
-    "o[ckut]t|paź|окт|жов|οκτ|eki|أكتوبر|अक्[टत]",
-    "nov|lis|ноя|лис|νο[εέ]|kas|نوفمبر|नव",
-    "d[eéi][cz]|des|gru|дек|гру|δεκ|ara|ديسمبر|दिस",
-)
-_MONTH = re.compile("|".join(f"({starts})" for starts in _MONTH_STARTS), re.I)
-_WORD = r"[^\W\d_][^\s\d,.]{2,11}"
-_TIME = (
-    r"(?:[\sT,日일]{1,4}(?:at )?(?P<hour>\d\d?)[:：](?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d)(?:\.\d+)?)?"
-    r"(?: ?(?P<half>[ap])\.?m\b|(?P<zone>Z\b|[+-]\d\d:?\d\d))?)?"
-)
-_YEAR_FIRST = re.compile(
-    r"(?<!\d)(?P<year>\d{4}) ?[-/.年년－／] ?(?P<month>\d\d?) ?[-/.月월－／] ?(?P<day>\d\d?)(?!\d)"
-    + _TIME,
-    re.I,
-)
-_SPELLINGS = (
-    _YEAR_FIRST,
-    *(
-        re.compile(spelling + r"(?P<year>\d{4})(?!\d)" + _TIME, re.I)
-        for spelling in (
-            rf"(?<![\d:])(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<month>{_WORD})"
-            r"[.,]{0,2}[ -](?:de )?",
-            # With the time and zone in between, as mail archives write it.
-            rf"\b(?P<month>{_WORD})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?:[\d:]{{8}} [A-Z]+ )?",
-            r"(?<![\d.])(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)",
-        )
-    ),
-)
+from famex_scrapy.metadata.months import month_number
+from famex_scrapy.metadata.times import time_at
+
+_YEAR, _ANY_YEAR = r"(?P<year>\d{4})(?!\d)", r"(?P<year>\d{4}(?!\d)|'?\d\d(?![\d:]))"
+_DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|\.|-го)?", r"(?P<month>\d\d?)"
+# Thai abbreviations have dots within, and some Arabic names are two words.
+_NAME = r"(?P<month>(?:(?:كانون|تشرين) )?[^\W\d_][^\s\d,/-]{1,18}?)"
+_NUMERAL = "[〇○零一二三四五六七八九十]"
+# The year in which each era's count is 0.
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911, "R": 2018, "H": 1988}
+_BUDDHIST_ERA, _TAIWAN_ERA = 543, 1911
+_SPELLINGS = [
+    re.compile(spelling, re.I)
+    for spelling in (
+        rf"(?<![\d.])(?P<era>{'|'.join(_ERAS)}|)(?P<year>\d{{4}}|1[0-3]\d|(?<=\D)(?:\d\d?|元)(?=年))"
+        rf" ?[-/.年년－／] ?{_MONTH} ?[-/.月월－／] ?(?P<day>\d\d?)(?!\d)",
+        rf"(?<![\d:]){_DAY}[ -]?(?:de |of |d[’'])?{_NAME}[.,]{{0,2}}"
+        rf"[ -](?:del? |พ\.ศ\. ?)?{_ANY_YEAR}",
+        # With the time and zone in between, as mail archives write it.
+        rf"(?<![^\W\d]){_NAME}\.? {_DAY},? (?P<clock>[\d:]{{8}} (?:\S{{1,6}} )?)?{_YEAR}",
+        rf"(?<![\d.:/-])(?P<day>\d\d?)(?P<mark>[-/.]) ?{_MONTH}(?P=mark) ?{_ANY_YEAR}(?![./-]\d)",
+        rf"(?<!\d){_YEAR}(?:\.| m\.| ?gada)?[ -]{_NAME}\.?[ -](?P<day>\d\d?)(?![\d:])",
+        rf"(?<!\d)(?P<day>\d\d?) (?:tháng|thg) {_MONTH},? (?:năm )?{_YEAR}",
+        r"(?<![\w/.-])(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?=T|(?:\d{6})?(?![\w/-]))",
+        rf"^(?P<year>\d\d)年{_MONTH}月(?P<day>\d\d?)",
+    )
+]
+_IN_NUMERALS = re.compile(rf"({_NUMERAL}{{4}})年({_NUMERAL}{{1,2}})月({_NUMERAL}{{1,3}})日")
+_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+_DIGIT = re.compile(r"\d\d")
+_VERSION = re.compile(r"(?:\bv|version|ver\.|版本|release)\W{0,2}$", re.I)
 _IN_URL = re.compile(r"[/t_-]((?:19|20)\d\d)([/-]?)([01]\d)(?:\2|/)([0-3]\d)(?=[/_.-])")
 # Outside these years a number is not a web page's date: CMSs write 1970 for "unknown".
 _YEARS = range(1980, 2100)
+# A year of two digits from this on is of the last century.
+_CENTURY_TURNS = 80
+_YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko")
 
 PUBLISHED_LABEL = re.compile(
     r"(?:发布|发表|發[布佈表]|公开|添加|录入|上传)(?:时间|日期|時間|于|於)|投稿日|公開日|掲載日|작성일|등록일|입력"
-    r"|(?i:published|posted|submitted|publi[ée]|veröffentlicht|publicado|опубликовано)"
+    r"|(?i:published|posted|submitted|created|publi[ée]\b|veröffentlicht|erstellt|publiziert"
+    r"|publicado|pubblicato|gepubliceerd|opublikowano|опубликовано)"
+)
+_MODIFIED_LABEL = re.compile(
+    r"(?:更新|修改|修訂|수정|updated?|modified|edited|revised|aktualisiert|geändert|bearbeitet"
+    r"|mis à jour|modifi[ée]|actualizado|atualizado|aggiornato|обновлено)\D{0,18}$",
+    re.I,
 )
 
 
+class Date(NamedTuple):
+    start: int  # in the text
+    value: str
+    is_modification: bool
+
+
 def read_date(text: str, language: str = "") -> str | None:
-    """Return the date that *text* labels as published, or else its first date."""
+    """Return the date that *text* labels as published, or else its first of no modification."""
+    best = best_date(text, language)
+    return best.value if best else None
+
+
+def best_date(text: str, language: str = "") -> Date | None:
+    dates = sorted(_dates(text, language.lower()))
+    if len(dates) < 2:
+        return dates[0] if dates else None
     label = PUBLISHED_LABEL.search(text)
-    return (label and _first_date(text[label.end() :], language)) or _first_date(text, language)
+    after_label = label.end() if label else 0
+    best = min(dates, key=lambda date: (date.is_modification, date.start < after_label))
+    # <time> states the moment in UTC, and shows the reader's day.
+    shown = dates[dates.index(best) + 1 :][:1]
+    return shown[0] if shown and is_day_elsewhere(best.value, shown[0].value) else best
+
+
+def is_day_elsewhere(stated: str, shown: str) -> bool:
+    """Tell whether a moment *stated* in UTC falls on the *shown* day in some other zone."""
+    apart = date.fromisoformat(stated[:10]) - date.fromisoformat(shown[:10])
+    return stated.endswith("+00:00") and abs(apart.days) == 1
 
 
 def date_in_url(url: str) -> str | None:
@@ -65,26 +90,49 @@ def date_in_url(url: str) -> str | None:
     return _day(int(match[1]), int(match[3]), int(match[4])) if match else None
 
 
-def _first_date(text: str, language: str) -> str | None:
-    for spelling in _SPELLINGS:
-        for match in spelling.finditer(text):
-            if day := _day_of(match, language):
-                return day + _time_of(match)
-    return None
+def _dates(text: str, language: str) -> Iterator[Date]:
+    if "年" in text:
+        text = _IN_NUMERALS.sub(_in_digits, text)
+    taken: list[range] = []
+    for spelling in _SPELLINGS if _DIGIT.search(text) or "年" in text else ():
+        for found in spelling.finditer(text):
+            if any(found.start() in span or found.end() - 1 in span for span in taken):
+                continue
+            before = text[max(0, found.start() - 30) : found.start()]
+            if (day := _day_of(found, language)) and not _VERSION.search(before):
+                clock = found.start("clock") if found.groupdict().get("clock") else found.end()
+                taken.append(range(*found.span()))
+                is_modification = bool(_MODIFIED_LABEL.search(before))
+                yield Date(found.start(), day + time_at(text, clock), is_modification)
+        if taken and len(_DIGIT.findall(text)) < 8:
+            return  # too few digits for a second date
 
 
-def _day_of(match: re.Match[str], language: str) -> str | None:
-    year, day = int(match["year"]), int(match["day"])
-    if not match["month"].isdecimal():
-        named = _MONTH.match(match["month"])
-        return _day(year, named.lastindex, day) if named and named.lastindex else None
-    month = int(match["month"])
-    if match.re is not _YEAR_FIRST and match["mark"] != ".":
-        if month > 12 or (day <= 12 and language.lower() == "en-us"):
+def _day_of(found: re.Match[str], language: str) -> str | None:
+    parts = found.groupdict()
+    year, day = int(found["year"].lstrip("'").replace("元", "1")), int(found["day"])
+    if not found["month"].isdecimal():
+        month = month_number(found["month"], language[:2])
+        return _day(_full_year(year), month, day) if month else None
+    month = int(found["month"])
+    if era := parts.get("era"):
+        return _day(_ERAS[era.upper()] + year, month, day)
+    if mark := parts.get("mark"):
+        if year < 100 and language.startswith(_YEAR_FIRST_LANGUAGES):
+            year, day = day, year
+        elif mark != "." and (month > 12 or (day <= 12 and language == "en-us")):
             day, month = month, day
-        elif day <= 12 and day != month and language.lower() in {"", "en"}:
+        elif mark != "." and day <= 12 and day != month and language in {"", "en"}:
             return None  # 01/02/2024, and nothing says which is the month
-    return _day(year, month, day)
+    return _day(_full_year(year), month, day)
+
+
+def _full_year(year: int) -> int:
+    if year < 100:
+        return year + (1900 if year >= _CENTURY_TURNS else 2000)
+    if year < 1000:
+        return year + _TAIWAN_ERA
+    return year - _BUDDHIST_ERA if year - _BUDDHIST_ERA in _YEARS else year
 
 
 def _day(year: int, month: int, day: int) -> str | None:
@@ -94,13 +142,9 @@ def _day(year: int, month: int, day: int) -> str | None:
         return None
 
 
-def _time_of(match: re.Match[str]) -> str:
-    if not match["hour"]:
-        return ""
-    hour, minute, second = int(match["hour"]), int(match["minute"]), int(match["second"] or 0)
-    if match["half"]:
-        hour = hour % 12 + 12 * (match["half"].lower() == "p")
-    if hour > 23 or minute > 59 or second > 59:
-        return ""
-    zone = (match["zone"] or "").upper().replace("Z", "+00:00")
-    return f"T{hour:02}:{minute:02}:{second:02}{zone and f'{zone[:3]}:{zone[-2:]}'}"
+def _in_digits(found: re.Match[str]) -> str:
+    def number(numeral: str) -> str:
+        tens, ten, ones = numeral.translate(_DIGITS).partition("十")
+        return f"{tens or 1}{ones or 0}" if ten else tens
+
+    return "{}年{}月{}日".format(*map(number, found.groups()))

@@ -1,17 +1,28 @@
-"""Decide a page's date and credits from its byline text and its head."""
+"""Decide a page's date and credits from the lines around its body, and from its head."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from famex_scrapy.metadata.credits import bare_name, read_author, read_source, real_name
-from famex_scrapy.metadata.dates import date_in_url, read_date
+from famex_scrapy.metadata.authors import find_authors
+from famex_scrapy.metadata.credits import read_source, source_name
+from famex_scrapy.metadata.dates import Date, best_date, date_in_url, is_day_elsewhere, read_date
+from famex_scrapy.metadata.linked_data import LinkedData
+from famex_scrapy.metadata.nearby import DATES, dated_lines, lines_after, marked_near
+from famex_scrapy.page.tags import Element
 from famex_scrapy.page.tree import Tree
 
 # Standards that mean the publication date and nothing else.
-_FIRM_DATES = ("article:published_time", "datepublished", "citation_publication_date")
+_FIRM_DATES = (
+    *("article:published_time", "og:article:published_time", "og:published_time", "datepublished"),
+    *("citation_publication_date", "citation_date", "parsely-pub-date"),
+)
 # Some CMSs put the time of the last rebuild here, so the visible date line comes first.
-_LOOSE_DATES = ("pubdate", "publishdate", "dc.date.issued", "dcterms.created", "dc.date", "date")
-_LONGEST_NAME = 80
+_LOOSE_DATES = (
+    *("pubdate", "publishdate", "publish-date", "publish_date", "publication_date", "datecreated"),
+    *("dc.date.issued", "dcterms.issued", "dcterms.created", "dc.date.created", "dcterms.date"),
+    *("dc.date", "date", "sailthru.date"),
+)
+_MODIFIED_DATES = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
 
 
 class Credits(NamedTuple):
@@ -20,48 +31,55 @@ class Credits(NamedTuple):
     source: str | None
 
 
-def read_credits(tree: Tree, url: str, date_line: str, byline: str, name: str = "") -> Credits:
-    """*date_line* and *byline* are text from around the body, *name* an author slot's."""
-    meta = tree.meta
-    author = read_author(byline) or read_author(name) or _name(name) or _stated_author(tree)
-    source = read_source(byline) or real_name(meta.get("contentsource", ""))
-    return Credits(_published(tree, url, date_line), author, source)
+def read_credits(
+    tree: Tree, url: str, date_line: str, byline: str, headline: Element | None, *, alone: bool
+) -> Credits:
+    """*date_line* and *byline* are text from around the body.
+
+    A page that is *alone* has no others to show where dates stand, so all of it is searched.
+    """
+    data = LinkedData(tree)
+    published = next(filter(None, _dates(tree, data, url, date_line, headline)), None)
+    if alone and not published:
+        dates = (
+            read_date(line, tree.declared_language) for line in dated_lines(tree.body, headline)
+        )
+        published = next(filter(None, dates), None)
+    source = read_source(byline) or source_name(tree.meta.get("contentsource", ""))
+    return Credits(published, find_authors(tree, data, byline, headline), source)
 
 
-def _published(tree: Tree, url: str, date_line: str) -> str | None:
+def _dates(
+    tree: Tree, data: LinkedData, url: str, date_line: str, headline: Element | None
+) -> Iterator[str | None]:
+    """Yield the candidates, the surest first. A date of modification is the last resort."""
     language = tree.declared_language
-    shown = read_date(date_line, language) if date_line else None
-    for stated in (*map(tree.meta.get, _FIRM_DATES), *_linked(tree, "datePublished")):
-        if isinstance(stated, str) and (firm := read_date(stated)):
-            # The head is more exact, but in UTC it may name the day before the reader's.
-            in_utc = firm.endswith("+00:00") and shown and shown[:7] == firm[:7]
-            return (
-                shown if in_utc and shown and abs(int(shown[8:10]) - int(firm[8:10])) == 1 else firm
-            )
-    if shown:
-        return shown
-    for name in _LOOSE_DATES:
-        if name in tree.meta and (loose := read_date(tree.meta[name], language)):
-            return loose
-    return date_in_url(url)
+
+    def stated(names: tuple[str, ...], key: str) -> Iterator[str | None]:
+        texts = (*filter(None, map(tree.meta.get, names)), *data.texts(key))
+        return (read_date(text, language) for text in texts)
+
+    shown = best_date(date_line, language) if date_line else None
+    for firm in filter(None, stated(_FIRM_DATES, "datePublished")):
+        if firm.endswith("+00:00") and headline and not shown:
+            shown = next(filter(None, _near(headline, tree)), None)
+        # The head is more exact, but in UTC it may name the day before the reader's.
+        yield shown.value if shown and is_day_elsewhere(firm, shown.value) else firm
+    yield _unless_modified(shown)
+    near = next(filter(None, _near(headline, tree)), None) if headline else None
+    yield from stated(_LOOSE_DATES, "dateCreated")
+    yield _unless_modified(near)
+    yield date_in_url(url)
+    yield from (date.value for date in (shown, near) if date)
+    yield from stated(_MODIFIED_DATES, "dateModified")
 
 
-def _stated_author(tree: Tree) -> str | None:
-    for author in _linked(tree, "author"):
-        first = author[0] if isinstance(author, list) and author else author
-        name = first.get("name") if isinstance(first, dict) else first
-        if isinstance(name, str) and (name := _name(name)):
-            return str(name)
-    return _name(tree.meta.get("author") or tree.meta.get("article:author", ""))
+def _unless_modified(date: Date | None) -> str | None:
+    return date.value if date and not date.is_modification else None
 
 
-def _name(text: str) -> str | None:
-    return bare_name(text) if 0 < len(text) <= _LONGEST_NAME else None
-
-
-def _linked(tree: Tree, key: str) -> Iterator[Any]:
-    """Yield the values of *key* in the page's JSON-LD, from its top-level things."""
-    for entry in tree.linked_data:
-        things = entry.get("@graph", [entry]) if isinstance(entry, dict) else entry
-        if isinstance(things, list):
-            yield from (thing[key] for thing in things if isinstance(thing, dict) and key in thing)
+def _near(headline: Element, tree: Tree) -> Iterator[Date | None]:
+    yield best_date("\n".join(lines_after(headline)), tree.declared_language)
+    for element in marked_near(headline, tree.body, DATES)[:1]:
+        stated = element.attr("datetime") or element.attr("content") or element.attr("title")
+        yield best_date(f"{stated or ''} {element.text[:80]}", tree.declared_language)

@@ -1,20 +1,19 @@
-"""Find a page's headline within its <title>."""
+"""Read what a page's head calls it."""
 
+import html
 import re
 from collections.abc import Collection
 
-from famex_scrapy.metadata.dates import read_date
-from famex_scrapy.page.blocks import read_blocks
+from famex_scrapy.metadata.linked_data import LinkedData
 from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tags import Element, Text
-from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 
 # A hyphen between Latin letters or digits joins a word; anywhere else it separates.
 _SEPARATOR = re.compile(
     r"(\s*[|｜]+\s*|\s+(?:[-–—·•»«>/]+|::)\s+|-{2,}|(?<![A-Za-z0-9])[-_]|[-_](?![A-Za-z0-9]))"
 )
-_MOST_RIVALS = 4
+_STATED = ("articletitle", "og:title", "twitter:title", "citation_title", "dc.title")
+_MOST, _LONGEST = 4, 500
 
 
 def title_parts(title: str) -> list[str]:
@@ -44,24 +43,7 @@ def declared_title(tree: Tree, site_names: Collection[str] = ()) -> str | None:
     return "".join(pieces).strip() or None
 
 
-def read_headline(tree: Tree, selector: str | None) -> str | None:
-    """Return the text of the headline's slot. Of several, the <title> names the right one."""
-    found = tree.body.select(selector)[:_MOST_RIVALS] if selector else []
-    texts = [text for element in found if (text := _headline_text(element, tree))]
-    if len(texts) > 1:
-        return max(texts, key=lambda text: len(text) * (text in tree.title))
-    return texts[0] if texts else None
-
-
-def _headline_text(element: Element, tree: Tree) -> str:
-    """Leave out a date line or a button that shares the headline's element."""
-    if len(element) == 1 and isinstance(element[0], Text):
-        return tidy(element.text)
-    title = tree.title
-    lines = read_blocks(element).texts
-    whole = " ".join(lines)
-    if whole not in title and (read_date(whole) or element.find("a")):
-        for part in (*lines[:1], tidy(next(element.stripped_strings, ""))):
-            if part in title_parts(title):
-                return part
-    return whole
+def stated_titles(tree: Tree) -> list[str]:
+    """Return what the head tells other sites to call the page."""
+    titles = [*map(tree.meta.get, _STATED), *LinkedData(tree).texts("headline")]
+    return [html.unescape(title[:_LONGEST]) for title in dict.fromkeys(titles) if title][:_MOST]

@@ -10,7 +10,6 @@ from famex_scrapy.methods.method import BodyReader, Learned, Wait
 from famex_scrapy.methods.plain import (
     add_links,
     add_metadata,
-    find_headline,
     link_labels,
     span_decisions,
 )
@@ -81,7 +80,7 @@ class DictionaryMethod:
         kept = range(*body_boundaries(strings, dictionary, self._options.threshold))
         passage = Passage(tree.body, blocks, tree.base_url)
         body = passage.body("dictionary", kept, self._options.wanted, tight=True)
-        add_metadata(body, tree, page.url, find_headline(tree), strings)
+        add_metadata(body, tree, page.url, strings)
         add_links(body, labels, attachments_around([tree.body], tree.base_url))
         body.signals["counted_pages"] = min(dictionary.pages, self._options.family_size)
         body.decisions = lambda: span_decisions(

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from famex_scrapy.body import Body
 from famex_scrapy.family.families import Family
 from famex_scrapy.metadata.language import language_of
+from famex_scrapy.metadata.linked_data import objects
 from famex_scrapy.methods.by_name import METHODS
 from famex_scrapy.methods.method import BodyReader, Wait
-from famex_scrapy.methods.selected import apply_selectors, selected_body, selectors_for
+from famex_scrapy.methods.scripted import scripted_body
+from famex_scrapy.methods.selected import apply_selectors, body_of_markup, selectors_for
 from famex_scrapy.options import Options
 from famex_scrapy.page.limits import OverLimitError, check_source
 from famex_scrapy.page.navbar import Navbar
@@ -42,9 +44,9 @@ class Extraction:
     def take(self, page: ParsedPage, family: Family) -> Body | Wait:
         try:
             if page.tree.is_blank:
-                return _blank(page)
+                return self._blank(page, family)
             outcome = self.method.take(page, family)
-            return self._completed(outcome, page) if isinstance(outcome, Body) else outcome
+            return self._completed(outcome, page, family) if isinstance(outcome, Body) else outcome
         except Exception as error:
             return Body(None, [], refusal=_refusal(page.url, error))
 
@@ -59,7 +61,7 @@ class Extraction:
             try:
                 reader = together or self.method.learn([page], family)
                 page.keep_tree()
-                return self._completed(reader(page), page)
+                return self._completed(reader(page), page, family)
             except Exception as error:
                 return Body(None, [], refusal=_refusal(page.url, error))
             finally:
@@ -67,20 +69,24 @@ class Extraction:
 
         return read_body
 
-    def _completed(self, body: Body, page: ParsedPage) -> Body:
+    def _completed(self, body: Body, page: ParsedPage, family: Family) -> Body:
         tree = page.tree
+        body = scripted_body(body, tree, self._options.wanted)
         if self._options.selectors:
             source = page.load()
             if source.selected:
-                body = selected_body(source.selected, body, tree.base_url, self._options.wanted)
+                formats = self._options.wanted
+                body = body_of_markup(source.selected, "selector", body, tree.base_url, formats)
             elif selectors := selectors_for(source.host, self._options.selectors):
                 self._stats["selector_misses"] += bool(selectors.body)
-        body.language = language_of(body.blocks, body.title, tree.declared_language)
+        body.language = language_of(body.blocks, body.title, tree, family.languages)
+        if "linked_data" in self._options.wanted:
+            body.linked_data = objects(tree)
         return body
 
-
-def _blank(page: ParsedPage) -> Body:
-    return Body(None, [], title=page.tree.title or None, refusal=page.load().refusal)
+    def _blank(self, page: ParsedPage, family: Family) -> Body:
+        body = Body(None, [], title=page.tree.title or None, refusal=page.load().refusal)
+        return body if body.refusal else self._completed(body, page, family)
 
 
 def _refusal(url: str, error: Exception) -> str:

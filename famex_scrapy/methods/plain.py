@@ -1,40 +1,31 @@
 """What the methods that learn no template share."""
 
-from itertools import islice
-
 from famex_scrapy.body import Body, Decision
 from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.metadata.headlines import find_headline
 from famex_scrapy.metadata.publication import read_credits
-from famex_scrapy.metadata.titles import declared_title
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.edges import is_date_line
 
-_HEADINGS_READ = 20
 # A date line stands within this many blocks after the headline.
 _BLOCKS_READ = 8
 # A listing has at least this many links, and they are most of its text.
 _LISTING_LINKS = 5
 
 
-def find_headline(tree: Tree) -> str | None:
-    """Return the longest heading that the <title> quotes, or else what the head declares."""
-    headings = islice(tree.body.iter_elements(("h1", "h2", "h3")), _HEADINGS_READ)
-    declared = declared_title(tree) or ""
-    quoted = [text for text in (tidy(h.text) for h in headings) if text and text in tree.title]
-    longest = max(quoted, key=len, default="")
-    return (longest if 2 * len(longest) >= len(declared) else declared) or None
-
-
-def add_metadata(body: Body, tree: Tree, url: str, title: str | None, blocks: list[str]) -> None:
+def add_metadata(body: Body, tree: Tree, url: str, blocks: list[str]) -> None:
     """Fill in *body* from the page's *blocks* that follow its headline."""
+    title, headline = find_headline(tree, None, ())
     anchor = title if title in blocks else next(iter(body.blocks), None)
     at = blocks.index(anchor) if anchor in blocks else 0
     near = blocks[max(0, at - 2) : at + _BLOCKS_READ]
     lines = "\n".join(block for block in near if is_date_line(block))
     body.title = title
-    body.published, body.author, body.source = read_credits(tree, url, lines, lines)
+    body.published, body.author, body.source = read_credits(
+        tree, url, lines, lines, headline, alone=False
+    )
 
 
 def link_labels(tree: Tree) -> set[str]:

@@ -9,8 +9,9 @@ from fractions import Fraction
 from famex_scrapy.body import Body, Decision, Passage
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
+from famex_scrapy.metadata.headlines import find_headline
 from famex_scrapy.methods.method import BodyReader, Learned
-from famex_scrapy.methods.plain import add_links, add_metadata, find_headline, link_labels
+from famex_scrapy.methods.plain import add_links, add_metadata, link_labels
 from famex_scrapy.options import Options
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.links import attachments_around
@@ -67,7 +68,7 @@ class PunctuationMethod:
         self._formats = options.wanted
 
     def take(self, page: ParsedPage, family: Family) -> Body:
-        tree, title = page.tree, find_headline(page.tree)
+        tree, title = page.tree, find_headline(page.tree, None, ()).text
         root = deepcopy(tree.body)
         nodes = judged_nodes(root)
         strings = [tidy(node.data) for node, _ in nodes]
@@ -78,7 +79,7 @@ class PunctuationMethod:
         start = int(blocks.texts[:1] == [title] and len(blocks.texts) > 1)
         passage, kept_blocks = Passage(root, blocks, tree.base_url), range(start, len(blocks.texts))
         body = passage.body("punctuation", kept_blocks, self._formats, tight=True)
-        add_metadata(body, tree, page.url, title, strings)
+        add_metadata(body, tree, page.url, strings)
         add_links(body, link_labels(tree), attachments_around([tree.body], tree.base_url))
         body.signals["by_punctuation"] = 1
         body.decisions = lambda: [

@@ -16,6 +16,7 @@ from famex_scrapy.page.tree import parse
 from famex_scrapy.page.urls import ascii_host
 
 _XPATH_STARTS = ("/", "./", "(")
+_REASONS = {"selector": "chosen by your selector", "linked_data": "stated in the JSON-LD"}
 _TABLE_PARTS = frozenset({"tbody", "thead", "tr", "td", "th"})
 
 
@@ -49,13 +50,15 @@ def apply_selectors(page: Page, selectors: HostSelectors) -> Page:
     return page._replace(html=document.get() if dropped else page.html, selected=selected)
 
 
-def selected_body(markup: str, found: Body, base_url: str, formats: Collection[str]) -> Body:
-    """Return the user's choice as the body, with the metadata that the method *found*."""
+def body_of_markup(
+    markup: str, method: str, found: Body, base_url: str, formats: Collection[str]
+) -> Body:
+    """Return all of *markup* as the body, with the metadata that another method *found*."""
     tree = parse(base_url, markup)
     blocks = read_blocks(tree.body)
     passage = Passage(tree.body, blocks, base_url)
-    body = passage.body("selector", range(len(blocks.texts)), formats, tight=False)
-    body.decisions = lambda: [Decision(t, True, "chosen by your selector") for t in blocks.texts]
+    body = passage.body(method, range(len(blocks.texts)), formats, tight=False)
+    body.decisions = lambda: [Decision(t, True, _REASONS[method]) for t in blocks.texts]
     attachments = attachments_around([tree.body], base_url)
     body.title, body.published = found.title, found.published
     body.author, body.source = found.author, found.source

@@ -34,7 +34,7 @@ def image_source(image: Element) -> str:
     attributes = image.attrs
     source = image.attr("src") or ""
     if any(name in _LAZY_SOURCES for name in attributes):
-        source = next(filter(_is_real, map(image.attr, _LAZY_SOURCES)), None) or source
+        source = next(filter(None, map(image.attr, _LAZY_SOURCES)), None) or source
     if _is_real(source):
         return source
     parent = image.parent

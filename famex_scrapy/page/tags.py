@@ -16,3 +16,8 @@ EMBED_TAGS = frozenset({"audio", "embed", "iframe", "object", "video"})
 AUTHOR_ELEMENTS = (
     "[class*=auth i],[class*=byline i],[class*=username],[rel=author],[itemprop=author]"
 )
+# Microdata about these is not about the page.
+FOREIGN_SCOPES = ",".join(
+    f"[itemtype$='/{kind}']"
+    for kind in "Comment UserComments Answer Book Movie ImageObject".split()
+)

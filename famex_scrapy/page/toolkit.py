@@ -2,9 +2,10 @@
 
 from turbohtml import Markdown, parse_fragment
 from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace_node
-from turbohtml.detect import detect_language
+from turbohtml.detect import LanguageDetection, detect_language
 
 __all__ = [
+    "LanguageDetection",
     "Markdown",
     "OnDisallowed",
     "Policy",

@@ -17,7 +17,7 @@ from famex_scrapy.page.notation.raw_tex import mark_raw_tex
 from famex_scrapy.page.notation.scripts import spell_scripts
 from famex_scrapy.page.notation.tabs import label_panels
 from famex_scrapy.page.scripted import use_fallbacks
-from famex_scrapy.page.tags import CODE_TAGS, Element
+from famex_scrapy.page.tags import CODE_TAGS, FOREIGN_SCOPES, Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.page.visibility import remove_unreadable
@@ -90,7 +90,7 @@ def parse(url: str, html: str) -> Tree:
         base_url=base_url,
         title=title,
         meta=_meta(found["meta"]),
-        declared_language=root.attr("lang") or root.attr("xml:lang") or "",
+        declared_language=root.attr("lang") or root.attr("xml:lang") or body.attr("lang") or "",
         navbar=navbar,
         notes=_clean(body, html, found),
         has_scripts=bool(found["script"]),
@@ -136,7 +136,9 @@ def _meta(elements: list[Element]) -> dict[str, str]:
     meta: dict[str, str] = {}
     for element in elements:
         name = element.attr("name") or element.attr("property") or element.attr("itemprop")
-        if name and (content := element.attr("content")):
+        if element.attr("itemprop") and element.closest(FOREIGN_SCOPES):
+            continue
+        if (name := name or element.attr("http-equiv")) and (content := element.attr("content")):
             name, content = name.lower(), content[:_LONGEST_VALUE]
             if name not in meta:
                 meta[name] = content

@@ -11,6 +11,7 @@ from famex_scrapy.render import tables
 from famex_scrapy.render.structures import FORMULA_CARRIER, MARK_CARRIER, NOTE_CARRIER
 
 _EMPHASIS = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "s": "del", "del": "del"}
+_DELIMITERS = {"strong": "**", "em": "*", "del": "~~"}
 _BLOCKS = BLOCK_TAGS - {"br"}
 _INLINE_ONLY = ":not(:has(p,div,pre,ul,ol,table,blockquote,h1,h2,h3,h4,h5,h6,br))"
 # No page's text has these. They stand for a dollar sign, and for the end of a footnote mark.
@@ -19,13 +20,17 @@ _DOLLAR, _MARK_END = "\x01", "\x02"
 # from seeing a tag, a link or an entity.
 _LIKE_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(\[:])|\[(?=\^)|&(?=#?\w+;)")
 _BAR = re.compile(r"\\\||\|")
-_TRAILING, _LEADING = re.compile(r"(?<![\W_])[\W_]+$"), re.compile(r"^[\W_]+")
+# Beside one of these, emphasis may have punctuation at its edge. Each pair is for start and end.
+_BREAKS = frozenset(" ,.;:!?()，。；：！？（）")
+_SPACES = re.compile(r"^\s+"), re.compile(r"(?<!\s)\s+$")
+_SPACES_AND_SIGNS = re.compile(r"^[\W_]+"), re.compile(r"(?<![\W_])[\W_]+$")
 
 
 def to_markdown(root: Element) -> str:
     """This changes *root*."""
     tables.split_merged_cells(root)
     spell_scripts(root.iter_elements(("sup", "sub")))
+    root.strip_tags("sup,sub").normalize()
     for term in root.select(f"dt{_INLINE_ONLY}:not(:has(> code:only-child)),caption{_INLINE_ONLY}"):
         term.wrap_children(Element("strong"))
     for caption in root.select(f"figcaption{_INLINE_ONLY}"):
@@ -50,7 +55,13 @@ def markdown_heading(text: str) -> str:
 @cache
 def _options() -> Markdown:
     converters = {FORMULA_CARRIER: _formula, MARK_CARRIER: _mark, NOTE_CARRIER: _note}
+    # The parser would write every emphasis of a page as a tag, if it is unsure of one.
+    converters |= dict.fromkeys(_DELIMITERS, _emphasis)
     return Markdown(tables=Markdown.Tables(cell_blocks="text"), converters=converters)
+
+
+def _emphasis(element: Element, markdown: str) -> str:
+    return f"{_DELIMITERS[element.tag]}{markdown}{_DELIMITERS[element.tag]}"
 
 
 def _formula(element: Element, _: str) -> str:
@@ -83,35 +94,45 @@ def _hide_dollars(root: Element) -> None:
 
 
 def _simplify_emphasis(root: Element) -> None:
-    """The parser writes a tag where asterisks would not be read as emphasis. Avoid that."""
+    """Keep emphasis only where Markdown reads its asterisks as that."""
     for element in list(root.iter_elements(_EMPHASIS.keys())):
         element.tag = _EMPHASIS[element.tag]
-    for element in list(root.iter_elements(_EMPHASIS.values())):
+    for element in list(root.iter_elements(_DELIMITERS.keys())):
         parent, before = element.parent, element.previous_sibling
-        if isinstance(parent, Element) and parent.closest(element.tag):
+        is_nested = isinstance(parent, Element) and parent.closest(f"{element.tag},code")
+        if is_nested or any(element.iter_elements(BLOCK_TAGS)):
             element.unwrap()
         elif isinstance(before, Element) and before.tag == element.tag:
             before.extend(list(element))
             element.extract()
-    for element in reversed(list(root.iter_elements(_EMPHASIS.values()))):
+    for element in list(root.iter_elements(_DELIMITERS.keys())):
+        element.normalize()
         if not (_free_edge(element, 0) and _free_edge(element, -1) and element.text.strip()):
             element.unwrap()
 
 
 def _free_edge(element: Element, side: int) -> bool:
-    """Move punctuation out of one end, if a letter stands beside it. Tell whether that did it."""
-    neighbour = element.next_sibling if side else element.previous_sibling
-    if isinstance(neighbour, Element) and neighbour.tag in _EMPHASIS:
+    """Move out of one end what keeps it from being read. Tell whether that did it."""
+    if not len(element):
         return False
-    if neighbour is None or getattr(neighbour, "tag", None) in BLOCK_TAGS or not len(element):
-        return True
-    beside = neighbour.text[:1] if side else neighbour.text[-1:]
-    if not beside.strip() or beside in ",.;:!?()，。；：！？（）":
-        return True
-    edge = element[side]
+    neighbour, edge = element.next_sibling if side else element.previous_sibling, element[side]
+    is_open = neighbour is None and getattr(element.parent, "tag", "") in BLOCK_TAGS
+    if isinstance(neighbour, Text):
+        is_open = neighbour.data[0 if side else -1 :][:1] in _BREAKS
+    elif isinstance(neighbour, Element):
+        if neighbour.tag in _DELIMITERS:
+            return False
+        is_open = neighbour.tag in BLOCK_TAGS
+    elif getattr(element.parent, "tag", "") in {"a", *_DELIMITERS}:
+        is_open = True  # its parent's end has been freed
     if not isinstance(edge, Text):
-        return False
-    if found := (_TRAILING if side else _LEADING).search(edge.data):
-        edge.data = edge.data[: found.start()] if side else edge.data[found.end() :]
-        (element.insert_after if side else element.insert_before)(Text(found[0]))
-    return bool(edge.data)
+        spaced = edge.text[-1:] if side else edge.text[:1]
+        return is_open and not spaced.isspace()
+    loose = (_SPACES if is_open else _SPACES_AND_SIGNS)[side].search(edge.data)
+    if loose:
+        edge.data = edge.data[: loose.start()] if side else edge.data[loose.end() :]
+        (element.insert_after if side else element.insert_before)(Text(loose[0]))
+    if edge.data:
+        return True
+    edge.extract()
+    return _free_edge(element, side)

@@ -86,6 +86,8 @@ def plain_html(html: str) -> str:
 def _move_to_end(note: Element, root: Element, name: str) -> None:
     if note.tag in {"table", "tr"}:
         tables.unwrap(note)
+    for line_break in note.select(":scope > br:first-child"):
+        line_break.extract()
     if label := next(note.iter_elements(NOTE_LABEL), None):
         label.text = f"[{name}] "
     root.append(Element(NOTE_CARRIER, {"title": name}, list(note)))

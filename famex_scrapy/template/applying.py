@@ -5,13 +5,13 @@ from functools import partial
 from itertools import islice
 
 from famex_scrapy.body import RICH_FORMATS, Body, Passage
+from famex_scrapy.metadata.headlines import find_headline
 from famex_scrapy.metadata.publication import read_credits
-from famex_scrapy.metadata.titles import declared_title, read_headline
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import file_key
 from famex_scrapy.page.links import Link, attachments_around
 from famex_scrapy.page.pictures import image_source, pictures, pictures_beside
-from famex_scrapy.page.tags import AUTHOR_ELEMENTS, HEADING_TAGS, Element
+from famex_scrapy.page.tags import HEADING_TAGS, Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.render.markup import render_pictures
@@ -29,9 +29,7 @@ def apply(
     url: str, tree: Tree, found: Match, boilerplate: Set[str], formats: Collection[str]
 ) -> Body:
     template = found.template
-    title = read_headline(tree, template.headline)
-    if not title or title in template.site_names:
-        title = declared_title(tree, template.site_names) or title
+    title, headline = find_headline(tree, template.headline, template.site_names, boilerplate)
     blocks = read_blocks(found.body)
     edges = _edges(blocks.texts, title, found)
     method = "template" if template.support > 1 else "page"
@@ -48,8 +46,10 @@ def apply(
     date_line = "\n".join([_line(tree, template.date), *head])
     bylines = [_line(tree, selector) for selector in template.bylines]
     byline = "\n".join([*bylines, *head, *credit_lines(blocks.texts, kept.start, kept.stop)])
-    name = _name(tree, template.author)
-    body.published, body.author, body.source = read_credits(tree, url, date_line, byline, name)
+    anchor = headline or tree.body.select_one(template.headline or "h1")
+    body.published, body.author, body.source = read_credits(
+        tree, url, date_line, byline, anchor, alone=method == "page"
+    )
     return body
 
 
@@ -82,16 +82,6 @@ def _line(tree: Tree, selector: str | None) -> str:
     """Return the text of a date or byline slot, whose parts may be like siblings."""
     elements = tree.body.select(selector)[:_PARTS_OF_A_LINE] if selector else []
     return "\n".join(map(_text, elements))
-
-
-def _name(tree: Tree, selector: str | None) -> str:
-    """Return the text of the innermost element in the author's slot that is named for one."""
-    element = tree.body.select_one(selector) if selector else None
-    while element is not None and (inner := element.select_one(AUTHOR_ELEMENTS)):
-        if not inner.text.strip():
-            break
-        element = inner
-    return "" if element is None else _text(element)
 
 
 def _text(element: Element) -> str:

@@ -63,7 +63,7 @@ def _template(old: dict[str, Any]) -> Template:
     edges = old["edges"]
     often = max(_FEWEST_PAGES, _EDGE_SHARE * edges["pages"])
     lines = [] if old["form_letter"] else [key for key, n in edges["counts"].items() if n >= often]
-    unchanged = "body extras headline date author bylines repeats site_names support link_share"
+    unchanged = "body extras headline date bylines repeats site_names support link_share"
     return Template(
         **{name: old[name] for name in unchanged.split()},
         drop=dict.fromkeys(old["drop"] + old["drop_if_short"], LEAST_ALLOWANCE),

@@ -19,7 +19,6 @@ class Template:
     extras: list[str] = field(default_factory=list)  # further containers, such as a lead
     headline: str | None = None
     date: str | None = None
-    author: str | None = None  # holds a bare name
     bylines: list[str] = field(default_factory=list)  # hold labelled credits
     # CSS selectors of slots without body, each with the bytes of rare text that it may hold:
     drop: dict[str, int] = field(default_factory=dict)  # relative to a container

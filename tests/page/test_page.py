@@ -45,7 +45,7 @@ def test_a_str_is_not_decoded_again_by_its_stale_charset():
         (" \n", "empty", "no text"),
         ("<html><head><title>Cut off in its he", "empty", "no text"),
         ("<frameset><frame src=a.html></frameset>", "empty", "no text"),
-        ("<div id=app></div><script>render()</script>", "empty", "no text"),
+        ("<div id=app></div><script>render()</script>", "empty", "needs JavaScript"),
         (random.Random(0).randbytes(4000), "refused", "binary"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(40), "refused", "binary"),
         (b"%PDF-1.7\n1 0 obj", "refused", "binary"),

@@ -82,7 +82,6 @@ def _layout(choice: Choice) -> Layout:
         edge_lines=_edge_lines(samples, median(sizes)),
         headline=next(iter(role_selectors("headline", samples)), None),
         date=next(iter(role_selectors("date", samples)), None),
-        author=next(iter(role_selectors("author", samples)), None),
         bylines=role_selectors("byline", samples),
         site_names=site_names(samples),
         link_share=round(median(map(_link_share, containers.items())), 2),

@@ -75,7 +75,7 @@ def headline_features(
 def line_scores(
     page: SlottedPage, features: Features, is_body: Flags, headline: int | None
 ) -> tuple[dict[str, dict[int, float]], str | None]:
-    """Score the short blocks around the body as date lines, labelled credits and bare names.
+    """Score the short blocks around the body as date lines and labelled credits.
 
     Also return the likeliest date.
     """
@@ -83,7 +83,7 @@ def line_scores(
     distance = _distances(page, is_body, headline)
     is_near = (distance <= _REACH) & (table.measures.size <= _LONGEST_LINE) & ~is_body
     is_teaser = (features["parent_pointing"] > 0.5) & (page.slots.elements > 2)
-    roles: dict[str, dict[int, float]] = {"date": {}, "byline": {}, "author": {}}
+    roles: dict[str, dict[int, float]] = {"date": {}, "byline": {}}
     days = {}
     for at in np.flatnonzero(is_near).tolist():
         text, slot = table.texts[at], int(page.slot_of[at])
@@ -100,8 +100,6 @@ def line_scores(
             parent = int(page.slots.parents[slot])
             is_line = is_label and features["size"][parent] <= 2 * _LONGEST_LINE
             roles["byline"].setdefault(parent if is_line else slot, score)
-        if table.is_author[at] and features["in_comments"][slot] > 0.9 and not is_teaser[slot]:
-            roles["author"].setdefault(slot, score)
     best = max(days, key=roles["date"].__getitem__, default=None)
     return roles, None if best is None else days[best]
 

@@ -8,7 +8,7 @@ from famex_scrapy.template.learning.sample import Sample
 from famex_scrapy.template.learning.selectors import css, page_patterns
 
 # The least mean score, over a layout's pages, of a slot that has the role.
-_LEAST_SCORES = {"headline": 0.2, "date": 0.15, "byline": 0.02, "author": 0.1}
+_LEAST_SCORES = {"headline": 0.2, "date": 0.15, "byline": 0.02}
 _MOST_RIVALS = 3
 # With more pages than this, one date on all of them is today's rather than theirs.
 _FEW_PAGES = 2
