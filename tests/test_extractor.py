@@ -34,7 +34,7 @@ def test_drop_leaves_out_what_it_names():
 
 @pytest.mark.parametrize("position", [4, 11])
 def test_a_page_that_makes_extraction_raise_is_refused_alone(monkeypatch, position):
-    def read_credits(tree, url, *parts):
+    def read_credits(tree, url, *parts, alone):
         if url.endswith(f"/{position}.html"):
             raise ZeroDivisionError("odd page")
         return None, None, None

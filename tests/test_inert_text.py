@@ -32,6 +32,9 @@ PLACES = [
     '<p><img src="a.jpg?{}" alt="{}" title="{}"> <a href="a.pdf?{}" title="{}">{}</a></p>',
     '<p><a href="mailto:{}">a</a></p>',
     '<pre class="language-{}">a</pre>',
+    '<p>`a` <span data-tex="{}">a</span>{} `b`</p>',
+    "<table><tr><th>a<th>b<tr><td>$$ x^2 {} $$<td>{}</table>",
+    '<p>a<sup><a href="#n">1</a></sup>{}</p><p id="n">a {}</p>',
 ]
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join)
 

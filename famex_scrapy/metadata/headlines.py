@@ -17,8 +17,8 @@ from famex_scrapy.page.tree import Tree
 # What shares a headline's element without being part of it.
 _BESIDE_HEADLINE = (
     "time,nav,ul,ol,[class*=kicker i],[class*=overline i],[class*=topline i],[class*=dachzeile i],"
-    "[class*=eyebrow i],[class*=roofline i],[class*=supertitle i],[class*=pretitle i],.badge,.label,"
-    "[class*=categor i],[class*=date],[class*=toc],.ingroups"
+    "[class*=eyebrow i],[class*=roofline i],[class*=supertitle i],[class*=pretitle i],.badge,"
+    ".label,[class*=categor i],[class*=date],[class*=toc],.ingroups"
 )
 _HEADLINE_ITSELF = "[class*=headline i],[itemprop~=headline]"
 _LOGOS = "[class*=logo i],[id*=logo i],.site-title,#site-title,.site-name,.blog-title,#blog-title"

@@ -1,7 +1,7 @@
 """Look around the headline for a date and an author, where no template names their place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from famex_scrapy.page.sentences import ends_sentence, size_of
@@ -47,6 +47,12 @@ def marked_near(headline: Element, body: Element, selector: str) -> list[Element
     return [element for _, element in sorted(ranked, key=lambda pair: pair[0])]
 
 
+def is_elsewhere(element: Element, article: Iterable[Element]) -> bool:
+    """Tell whether *element* is in a sidebar or a comment that holds no part of the *article*."""
+    place = element.closest(_ELSEWHERE)
+    return place is not None and not any(place == p or place in set(p.ancestors) for p in article)
+
+
 def lines_after(headline: Element) -> Iterator[str]:
     """Yield the short lines between the headline and the body."""
     prose = 0
@@ -60,16 +66,18 @@ def lines_after(headline: Element) -> Iterator[str]:
 
 def _lines(headline: Element) -> Iterator[str]:
     parts: list[str] = []
+    skipped: set[object] = set()
     for node in islice(headline.following, _MOST_NODES):
+        if node in skipped:
+            continue
         if isinstance(node, Text):
             parts.append(node.data)
         elif isinstance(node, Element) and node.tag in BLOCK_TAGS:
             if line := tidy(" ".join(parts)):
                 yield line
             parts = []
-            if node.matches(_ELSEWHERE) and not node.matches("figure,[class*=caption i],nav"):
-                if size_of(node.text) > _LONGEST_LINE:
-                    return
+            if node.matches(_ELSEWHERE):
+                skipped = set(islice(node.descendants, _MOST_NODES))
     if line := tidy(" ".join(parts)):
         yield line
 

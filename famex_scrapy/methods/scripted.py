@@ -27,12 +27,12 @@ def scripted_body(found: Body, tree: Tree, formats: Collection[str]) -> Body:
     length = sum(map(len, found.blocks))
     if markup := _missing_body(tree, length):
         body = body_of_markup(markup, "linked_data", found, tree.base_url, formats)
-        if found.method is None:  # the page is blank, so no method has read its head
+        if found.method is None or found.listing:  # no credits have been read then
             body.published, body.author, body.source = read_credits(
                 tree, "", "", "", None, alone=False
             )
         return body
-    if length < _LONGEST_FOOTER and not (found.listing or found.attachments):
+    if length < _LONGEST_FOOTER and not found.attachments:
         if is_shell(tree.body, asks_for_scripts=tree.asks_for_scripts):
             empty = Body(None, [], title=found.title, needs_scripts=True)
             return replace(empty, published=found.published, author=found.author)

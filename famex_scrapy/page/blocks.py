@@ -49,9 +49,7 @@ def read_blocks(root: Element) -> Blocks:
             blocks.images.extend((at, next(images)) for _ in range(string.count(_PICTURE_MARK)))
             string = string.replace(_PICTURE_MARK, "")
         start, end = end, end + len(string)
-        if not string.isspace() and (
-            text := _trim_code(string) if string in code else tidy(string)
-        ):
+        if not string.isspace() and (text := trim_code(string) if string in code else tidy(string)):
             blocks.texts.append(text)
             blocks.spans.append((start, end))
     return blocks
@@ -82,7 +80,7 @@ def _any_of(tags: set[str]) -> str:
     return f":not({','.join(BLOCK_TAGS)})"
 
 
-def _trim_code(code: str) -> str:
+def trim_code(code: str) -> str:
     """Drop blank lines at the ends, but not the first line's indentation."""
     code = without_controls(code).rstrip()
     return code[code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1 :]

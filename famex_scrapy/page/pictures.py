@@ -23,6 +23,7 @@ _PLACEHOLDER = re.compile(
 # In pixels: icons, spacers and counters are smaller.
 _SMALLEST_PICTURE = 48
 _ICON = re.compile(r"\bicons?(?![a-z])|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/")
+_BUTTON_LABELS = frozenset("+-*")
 _NOT_THE_ARTICLES = (
     "nav,aside,footer,.footer,#footer,.sidebar,#sidebar,[class*=avatar],[class*=author],"
     "[class*=logo],[class*=share]"
@@ -59,7 +60,7 @@ def pictures(images: Iterable[Element], base_url: str) -> list[Link]:
         source = image_source(image)
         if not source or _is_small(image) or _ICON.search(source[-60:].lower()):
             continue
-        if url := absolute_url(base_url, source):
+        if image.attr("alt") not in _BUTTON_LABELS and (url := absolute_url(base_url, source)):
             label = tidy(image.attr("alt") or image.attr("title") or "")
             found.setdefault(url, {"url": url, "label": label})
     return list(found.values())

@@ -18,11 +18,15 @@ _MOUNTS = (
     "#app,#root,#__next,#__nuxt,#___gatsby,#svelte,#q-app,#app-mount,app-root,[data-reactroot],"
     "[ng-view],[ui-view],[id$='-root'],[id$='-app']"
 )
-_NOT_THE_PAGES_OWN = (
-    "a,h1,nav,aside,header,footer,script,style,noscript,template,svg,button,[role=dialog],"
-    "[role=contentinfo],[class*=foot i],[id*=foot i],[class*=cookie i],[id*=cookie i],"
-    "[class*=consent i],[class*=copyright i],[class*=loading i],[class*=sidebar i]"
+_FRAME = (
+    "nav,aside,header,footer,[role=dialog],[role=contentinfo],[class*=foot i],[id*=foot i],"
+    "[class*=cookie i],[id*=cookie i],[class*=consent i],[class*=copyright i],[class*=loading i],"
+    "[class*=sidebar i],[class*=menu i],[class*=nav i]"
 )
+_NOT_THE_PAGES_OWN = f"a,h1,script,style,noscript,template,svg,button,{_FRAME}"
+_MAIN = "h1,main,article"
+# With this many links outside its frame, a page is a listing.
+_FEWEST_ENTRIES = 5
 _MOST_FALLBACKS = 500
 
 
@@ -38,6 +42,8 @@ def use_fallbacks(body: Element, fallbacks: list[Element]) -> bool:
         text = "".join(content.stripped_strings)
         if size_of(text) <= _LONGEST_REQUEST and _ASKS_FOR_SCRIPTS.search(text):
             asks = True
+        elif fallback.closest("body") is None:
+            continue
         elif not text and (image := content.find("img")):
             _use_picture(fallback, image)
         elif size_of(text) >= _SHORTEST_BODY:
@@ -50,7 +56,9 @@ def use_fallbacks(body: Element, fallbacks: list[Element]) -> bool:
 def is_shell(body: Element, *, asks_for_scripts: bool) -> bool:
     """Tell whether a script would draw all of the page's own text."""
     has_mount = any(len(mount.text.strip()) < _MOST_IN_A_SHELL for mount in body.select(_MOUNTS))
-    return (asks_for_scripts or has_mount) and _own_size(body) < _MOST_IN_A_SHELL
+    if not (asks_for_scripts or has_mount) or _own_size(body) >= _MOST_IN_A_SHELL:
+        return False
+    return sum(not link.closest(_FRAME) for link in body.iter_elements("a")) < _FEWEST_ENTRIES
 
 
 def _use_picture(fallback: Element, image: Element) -> None:
@@ -67,5 +75,9 @@ def _use_picture(fallback: Element, image: Element) -> None:
 
 
 def _own_size(root: Element) -> int:
-    own = deepcopy(root).remove(_NOT_THE_PAGES_OWN)
+    own = deepcopy(root)
+    for part in own.select(_NOT_THE_PAGES_OWN):
+        # A class such as "has-sidebar" may stand on a wrapper of the whole page.
+        if part.tag not in {"div", "section", "main", "article"} or not part.select_one(_MAIN):
+            part.clear()
     return size_of("".join(own.stripped_strings))

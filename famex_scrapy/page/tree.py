@@ -77,7 +77,7 @@ def parse(url: str, html: str) -> Tree:
     found = _by_tag(root)
     base_url = _base_url(url, found["base"])
     check_elements(body, html, tags, base_url)
-    fallbacks = [element for element in found["noscript"] if element.closest("body")]
+    fallbacks = found["noscript"]
     asks_for_scripts = use_fallbacks(body, fallbacks)
     if any(fallback.parent is None for fallback in fallbacks):  # its content is in the page now
         found = _by_tag(root)

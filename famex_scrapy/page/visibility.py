@@ -12,10 +12,11 @@ _NEVER_TEXT = frozenset(
     "script style noscript select textarea svg title template dialog canvas datalist noembed "
     "noframes rp rt annotation".split()
 )
-# Classes that style sheets hide, or that name a control: text for screen readers, the permalinks of
-# Sphinx, the edit links of wikis and the tooltips of Doxygen.
+# Classes that style sheets hide, or that name a control: text for screen readers, Sphinx's
+# permalinks and source links, the edit links of wikis and the tooltips of Doxygen.
 _HIDDEN_BY_NAME = (
-    ".sr-only,.visually-hidden,.screen-reader-text,.headerlink,[class*=editsection],div.ttc"
+    ".sr-only,.visually-hidden,.screen-reader-text,.headerlink,[class*=editsection],div.ttc,"
+    ".viewcode-link,.viewcode-back"
 )
 _MAYBE_HIDDEN = f"[style*=none i],[style*=hidden i],[hidden],{_HIDDEN_BY_NAME}"
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)

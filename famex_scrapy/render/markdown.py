@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Iterable
 from functools import cache
 
 from famex_scrapy.page.notation.scripts import spell_scripts
@@ -12,6 +13,7 @@ from famex_scrapy.render.structures import FORMULA_CARRIER, MARK_CARRIER, NOTE_C
 
 _EMPHASIS = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "s": "del", "del": "del"}
 _DELIMITERS = {"strong": "**", "em": "*", "del": "~~"}
+_INLINE = frozenset({"a", "code", *_EMPHASIS})
 _BLOCKS = BLOCK_TAGS - {"br"}
 _INLINE_ONLY = ":not(:has(p,div,pre,ul,ol,table,blockquote,h1,h2,h3,h4,h5,h6,br))"
 # No page's text has these. They stand for a dollar sign, and for the end of a footnote mark.
@@ -30,16 +32,19 @@ def to_markdown(root: Element) -> str:
     """This changes *root*."""
     tables.split_merged_cells(root)
     spell_scripts(root.iter_elements(("sup", "sub")))
+    for table in root.select("table"):
+        tables.fill_short_rows(table)
     root.strip_tags("sup,sub").normalize()
     for term in root.select(f"dt{_INLINE_ONLY}:not(:has(> code:only-child)),caption{_INLINE_ONLY}"):
         term.wrap_children(Element("strong"))
     for caption in root.select(f"figcaption{_INLINE_ONLY}"):
         caption.wrap_children(Element("em"))
     for line_break in list(root.iter_elements("br")):
-        in_block = getattr(line_break.parent, "tag", None) in _BLOCKS
-        if in_block and any(map(_is_edge, (line_break.previous_sibling, line_break.next_sibling))):
-            line_break.extract()  # it parts nothing, and would be a lone backslash
+        _settle(line_break)
     _simplify_emphasis(root)
+    for code in root.select("code + code"):  # their backticks would run together
+        if isinstance(before := code.previous_sibling, Element) and before.tag == "code":
+            before.extend(list(code.extract()))
     if root.find(FORMULA_CARRIER):
         _hide_dollars(root)
     markdown = root.to_markdown(_options())
@@ -81,8 +86,26 @@ def _note(element: Element, markdown: str) -> str:
     return f"[^{name}]: {textwrap.indent(text, '    ').lstrip()}"
 
 
-def _is_edge(node: object) -> bool:
-    return node is None or (isinstance(node, Element) and node.tag in _BLOCKS)
+def _settle(line_break: Element) -> None:
+    """Markdown has no empty line within a paragraph, and would show a backslash for it."""
+    while isinstance(parent := line_break.parent, Element) and parent.tag in _INLINE:
+        if _neighbour(line_break.previous_siblings) is None:
+            parent.insert_before(line_break)
+        elif _neighbour(line_break.next_siblings) is None:
+            parent.insert_after(line_break)
+        else:
+            break
+    before, after = map(_neighbour, (line_break.previous_siblings, line_break.next_siblings))
+    tags = [getattr(node, "tag", "" if node else "div") for node in (before, after)]
+    if not _BLOCKS.isdisjoint(tags):
+        line_break.extract()
+    elif "br" in tags:
+        is_inline = getattr(line_break.parent, "tag", None) in _INLINE
+        line_break.extract() if is_inline else line_break.replace_with(Element("p"))
+
+
+def _neighbour(siblings: Iterable[object]) -> object:
+    return next((n for n in siblings if not (isinstance(n, Text) and n.data.isspace())), None)
 
 
 def _hide_dollars(root: Element) -> None:

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.notation.scripts import restore_scripts
@@ -171,7 +171,7 @@ def _flatten_wrappers(root: Element) -> None:
         if children and len(blocks) == len(children):
             wrapper.unwrap()
         elif not children:
-            if not (_is_inline(wrapper.previous_sibling) and _is_inline(wrapper.next_sibling)):
+            if not (_is_inline(wrapper.previous_siblings) and _is_inline(wrapper.next_siblings)):
                 wrapper.extract()
             else:
                 wrapper.replace_with(Element("br"))
@@ -179,5 +179,11 @@ def _flatten_wrappers(root: Element) -> None:
             wrapper.tag = "p"
 
 
-def _is_inline(node: object) -> bool:
-    return isinstance(node, Text) or (isinstance(node, Element) and node.tag not in BLOCK_TAGS)
+def _is_inline(siblings: Iterable[object]) -> bool:
+    """Tell whether the nearest of them that shows anything is part of a line."""
+    for node in siblings:
+        if isinstance(node, Element):
+            return node.tag not in BLOCK_TAGS
+        if isinstance(node, Text) and node.data.strip():
+            return True
+    return False

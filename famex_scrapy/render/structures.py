@@ -2,6 +2,7 @@
 
 import re
 
+from famex_scrapy.page.blocks import trim_code
 from famex_scrapy.page.notation.code import LANGUAGE
 from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
 from famex_scrapy.page.notation.formulas import FORMULA
@@ -24,10 +25,9 @@ _ADMONITIONS = (
 _TITLES = (
     ".admonition-title,.admonitionblock .icon .title,.markdown-alert-title,.custom-block-title,"
     ".callout-title,.callout-title-container,[class*=admonitionHeading],.starlight-aside__title,"
-    ".note > .label,.warning > .label,summary"
+    ".note > .label,.warning > .label,p.rubric,summary"
 )
 _SIGNATURES = "dt.sig,dt:has(> .descname),dt.memname,.member-signature,.type-signature"
-_SOURCE_LINKS = ".viewcode-link,.viewcode-back"
 _SAFE_NAME = re.compile(r"[A-Za-z0-9]{1,12}")
 
 
@@ -38,16 +38,19 @@ def plain_structures(root: Element) -> None:
     for title in root.select(_TITLES):
         _emphasise(title)
     for signature in root.select(_SIGNATURES):
-        if text := " ".join(signature.remove(_SOURCE_LINKS).text.split()):
+        if text := " ".join(signature.text.split()):
             signature.clear()
             signature.append(Element("code", children=[Text(text)]))
+    for cell in root.select("tr[class^=memitem] > td"):  # Doxygen parts a type from its name
+        cell.tag = "span"
+        cell.append(Text(" "))
     for caption in root.select(".wp-caption-text,.thumbcaption,p.caption,.imageblock > .title"):
         caption.tag = "figcaption"
     for typed in list(root.iter_elements(("code", "kbd", "samp", "tt"))):
         typed.attrs.clear()
         typed.tag = "span" if typed.select_one("div,p,pre,table,img") else "code"
     for code in list(root.iter_elements(CODE_TAGS)):
-        code.tag = "pre"
+        code.tag, code.text = "pre", trim_code(code.text)
         if (language := code.attr(LANGUAGE)) and code.text:
             code.wrap_children(Element("code", {"class": f"language-{language}"}))
 

@@ -41,6 +41,16 @@ def split_merged_cells(root: Element) -> None:
         room = _split(table, room)
 
 
+def fill_short_rows(table: Element) -> None:
+    """The parser gives up on a table with many of them, and writes it as HTML."""
+    rows = table.select("tr")
+    widths = [len(row.select("td,th")) for row in rows]
+    widest = max(widths, default=0)
+    if widest * len(rows) - sum(widths) <= 4 * sum(widths):
+        for row, width in zip(rows, widths, strict=True):
+            row.extend([Element("td") for _ in range(widest - width)])
+
+
 def _split(table: Element, room: int) -> int:
     """Return how many more cells may be added."""
     above: dict[int, tuple[int, str]] = {}  # by column: the first row that is free, and the value

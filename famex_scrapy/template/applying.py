@@ -6,6 +6,7 @@ from itertools import islice
 
 from famex_scrapy.body import RICH_FORMATS, Body, Passage
 from famex_scrapy.metadata.headlines import find_headline
+from famex_scrapy.metadata.nearby import is_elsewhere
 from famex_scrapy.metadata.publication import read_credits
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import file_key
@@ -43,10 +44,11 @@ def apply(
 
     kept = edges.kept
     head = [block for block in blocks.texts[: kept.start] if is_date_line(block)]
-    date_line = "\n".join([_line(tree, template.date), *head])
-    bylines = [_line(tree, selector) for selector in template.bylines]
-    byline = "\n".join([*bylines, *head, *credit_lines(blocks.texts, kept.start, kept.stop)])
     anchor = headline or tree.body.select_one(template.headline or "h1")
+    article = [*filter(None, [anchor]), found.containers[0]]
+    date_line = "\n".join([_line(tree, template.date, article), *head])
+    bylines = [_line(tree, selector, article) for selector in template.bylines]
+    byline = "\n".join([*bylines, *head, *credit_lines(blocks.texts, kept.start, kept.stop)])
     body.published, body.author, body.source = read_credits(
         tree, url, date_line, byline, anchor, alone=method == "page"
     )
@@ -78,10 +80,10 @@ def _add_files(body: Body, tree: Tree, found: Match, boilerplate: Set[str]) -> l
     return beside
 
 
-def _line(tree: Tree, selector: str | None) -> str:
+def _line(tree: Tree, selector: str | None, article: list[Element]) -> str:
     """Return the text of a date or byline slot, whose parts may be like siblings."""
     elements = tree.body.select(selector)[:_PARTS_OF_A_LINE] if selector else []
-    return "\n".join(map(_text, elements))
+    return "\n".join(_text(element) for element in elements if not is_elsewhere(element, article))
 
 
 def _text(element: Element) -> str:
