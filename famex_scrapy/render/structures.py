@@ -44,6 +44,8 @@ def plain_structures(root: Element) -> None:
     for cell in root.select("tr[class^=memitem] > td"):  # Doxygen parts a type from its name
         cell.tag = "span"
         cell.append(Text(" "))
+    for link in root.select(":is(h1,h2,h3,h4,h5,h6) > a[href*='#']:only-child"):  # a permalink
+        link.tag = "span"
     for caption in root.select(".wp-caption-text,.thumbcaption,p.caption,.imageblock > .title"):
         caption.tag = "figcaption"
     for typed in list(root.iter_elements(("code", "kbd", "samp", "tt"))):

@@ -87,7 +87,7 @@ def _remove_gutter(table: Element) -> None:
 def _flatten(code: Element) -> None:
     language = language_of_code(code)
     _remove_controls(code, language)
-    code.attrs[LANGUAGE] = language or ""
+    code.attrs[LANGUAGE] = language or "pycon" * code.text.startswith(">>> ")
     if next(code.iter_elements(), None) is not None:
         # Some editors put a whole article into <pre>, with its pictures.
         if images := list(code.iter_elements("img")):

@@ -33,6 +33,7 @@ _DELIMITED = re.compile(r"(?:(\$\$|\\\[)|\$|\\\()(.*?)(?:\$\$?|\\[\])])", re.S)
 _STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.S)
 _CDATA = re.compile(r"^%\s*<!\[CDATA\[|%\s*\]\]>$")
 _COMMENT = re.compile(r"(?<!\\)%.*\n")
+_ALIGNMENT = re.compile(r"(?<!\\)&")
 _LONGEST = 10_000
 
 
@@ -59,6 +60,8 @@ def formula(tex: str, is_displayed: bool) -> Element:
     tex = " ".join(_COMMENT.sub("\n", tex).split())
     if not tex:
         return Element("span")
+    if is_displayed and "\\begin" not in tex and _ALIGNMENT.search(tex):
+        tex = f"\\begin{{aligned}} {tex} \\end{{aligned}}"  # Sphinx leaves that to its renderer
     mark = "$$" if is_displayed else "$"
     element = Element(FORMULA, children=[Text(f"{mark}{tex}{mark}")])
     return Element("p", children=[element]) if is_displayed else element
