@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from famex_scrapy.page.blocks import Blocks
 from famex_scrapy.page.links import Link
+from famex_scrapy.page.pager import Pager
 from famex_scrapy.page.pictures import pictures
 from famex_scrapy.page.tags import Element
 from famex_scrapy.render.markup import render
 
+Record = dict[str, str | None]
 RICH_FORMATS = frozenset({"html", "markdown"})
 
 
@@ -35,6 +37,12 @@ class Body:
     attachments: list[Link] = field(default_factory=list)
     markdown: str = ""
     html: str = ""
+    properties: dict[str, str] = field(default_factory=dict)
+    posts: list[Record] = field(default_factory=list)
+    comments: list[Record] = field(default_factory=list)
+    entries: list[Record] = field(default_factory=list)
+    pager: Pager | None = None
+    parts: list[str] = field(default_factory=list)  # the URLs of the pages that were joined
     linked_data: list[dict[str, Any]] = field(default_factory=list)
     refusal: str | None = None
     needs_scripts: bool = False  # a script would draw its text

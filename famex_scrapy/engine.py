@@ -3,9 +3,9 @@
 import logging
 from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from famex_scrapy.body import Body
 from famex_scrapy.duplicates.index import DuplicateIndex
@@ -20,6 +20,8 @@ from famex_scrapy.methods.selected import check_selectors
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
 from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.pending import PendingPage
+from famex_scrapy.records.parts import Parts, joined
 from famex_scrapy.store.opening import open_store
 from famex_scrapy.store.spool import Spool
 
@@ -27,21 +29,6 @@ if TYPE_CHECKING:
     from famex_scrapy.report.report import Report
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(slots=True, eq=False)
-class PendingPage:
-    """A released page, until its item is delivered."""
-
-    url: str
-    family: str
-    spider_items: Any  # the caller's, returned with the item
-    row: int | None = None  # in the spool
-    page: Page | None = None  # if it is not in the spool
-    source: ParsedPage | Body | None = None  # what its item will be made from
-    item: BodyItem | None = None
-    undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none
-    is_due_again: bool = False  # its delivery was cut off, so the job's next run delivers it
 
 
 class Engine:
@@ -62,6 +49,7 @@ class Engine:
         self.store = open_store(place, self._fail)
         self._spool = Spool(job_folder and job_folder / "spool.sqlite", self._fail)
         self.holding = Holding(self._spool, options.family_size, options.max_wait)
+        self.parts: Parts[PendingPage] = Parts(options.max_wait)
         self.families = Families(self.store)
         self._extraction = Extraction(options, self.store, self.stats)
         self._report = self._open_report()
@@ -70,6 +58,11 @@ class Engine:
         )
         # For each release, the steps that remain. A step makes one item.
         self._unfinished: deque[Iterator[PendingPage]] = deque()
+
+    @property
+    def held(self) -> int:
+        """How many pages wait for their family, or for their article's other parts."""
+        return self.holding.count + self.parts.count
 
     def admit(self, page: Page) -> list[PendingPage]:
         """Take in a page, and return the pages that it releases: itself, its family or none."""
@@ -88,9 +81,19 @@ class Engine:
         )
 
     def release_overdue(self) -> list[PendingPage]:
-        """Release one family that has waited `max_wait`, if there is one."""
-        family = self.holding.longest_overdue()
-        return self.release(family) if family else []
+        """Release the first family or split article that has waited `max_wait`, if there is one."""
+        while family := self.holding.longest_overdue():
+            if release := self.release(family):
+                return release
+        if not (part := self.parts.longest_overdue()):
+            return []
+        release = self.release(part.family)  # its other parts may be held there
+        is_waiting = part is self.parts.longest_overdue()
+        return release + list(map(self._join, self.parts.oldest() if is_waiting else ()))
+
+    def release_parts(self) -> list[PendingPage]:
+        """Release each split article with the parts that it has. Release all families first."""
+        return list(map(self._join, self.parts.everything()))
 
     def held_families(self) -> list[str]:
         """List the families that hold pages, largest first: they teach their host's others."""
@@ -107,12 +110,12 @@ class Engine:
 
     def delivered(self, *pages: PendingPage) -> None:
         for pending in pages:
-            if pending.is_due_again:
-                if pending.row is None and pending.page:
-                    self._spool.add(pending.family, None, tuple(pending.page))
-            elif pending.row is not None:
-                self.finish(pending)  # a page without items still teaches, and needs its row
-                self.holding.forget(pending.row)
+            self.finish(pending)  # a page without items still teaches, and needs its row
+            for part in (pending, *pending.later_parts):
+                if pending.is_due_again:
+                    self._keep_in_spool(part)
+                elif part.row is not None:
+                    self.holding.forget(part.row)
 
     def recover(self) -> deque[int]:
         """List the rows that a killed run left in the spool, for `readmit`."""
@@ -145,7 +148,29 @@ class Engine:
     def _queue(self, release: list[PendingPage]) -> list[PendingPage]:
         if release:
             self._unfinished.append(self._make_items(release))
-        return release
+        if not self.options.join_pages:
+            return release
+        self._finish_all()  # only its body tells a part of an article from a page of a listing
+        ready: list[PendingPage] = []
+        for pending in release:
+            if isinstance(body := pending.source, Body) and body.pager:
+                self._keep_in_spool(pending)
+                ready += map(self._join, self.parts.add(pending, body.pager, body.title))
+            else:
+                ready.append(pending)
+        return ready
+
+    def _join(self, parts: list[PendingPage]) -> PendingPage:
+        first, *first.later_parts = parts
+        body = joined([part.source for part in parts if isinstance(part.source, Body)])
+        body.parts = [part.url for part in parts]
+        first.spider_items = next((p.spider_items for p in parts if p.spider_items != []), [])
+        first.item = self._item(first.url, self.families.find(first.family), body)
+        return first
+
+    def _keep_in_spool(self, pending: PendingPage) -> None:
+        if pending.row is None and pending.page:
+            pending.row, pending.page = self.holding.keep(pending.family, pending.page), None
 
     def _finish_all(self) -> None:
         while self._unfinished:
@@ -165,8 +190,11 @@ class Engine:
             source, pending.source = pending.source, None
             assert source is not None
             body = source if isinstance(source, Body) else read_body(source)
-            # Set last: the event loop takes it at once, while we may be in a thread.
-            pending.item = self._item(pending.url, family, body)
+            if self.options.join_pages and body.pager and not body.listing:
+                pending.source = replace(body, decisions=list)  # which would keep its tree
+            else:
+                # Set last: the event loop takes it at once, while we may be in a thread.
+                pending.item = self._item(pending.url, family, body)
             yield pending
 
     def _item(self, url: str, family: Family, body: Body) -> BodyItem:

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 from scrapy.http import Response
 
-from famex_scrapy.engine import Engine, PendingPage
+from famex_scrapy.engine import Engine
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem, reason_to_drop
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import read_page
+from famex_scrapy.pending import PendingPage
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Extractor:
 
     def close(self) -> None:
         """Save what was learned. Flush first: pages that are still held give no items."""
-        if held := self._engine.holding.count:
+        if held := self._engine.held:
             logger.warning("%d held pages are discarded: call flush() before closing", held)
         self._engine.close()
         if self._engine.failure:
@@ -67,11 +68,13 @@ class Extractor:
         items = self._items(self._engine.admit(page))
         while overdue := self._engine.release_overdue():
             items += self._items(overdue)
+        self._engine.parts.wanted.clear()  # only a crawl can fetch them
         return items
 
     def _drain(self) -> Iterator[tuple[int, BodyItem]]:
         for family in self._engine.held_families():
             yield from self._items(self._engine.release(family))
+        yield from self._items(self._engine.release_parts())
 
     def _items(self, release: list[PendingPage]) -> list[tuple[int, BodyItem]]:
         """Return each item that is not dropped, with its page's place in the input."""

@@ -45,7 +45,13 @@ class BodyItem(Item):
 
     # Newer fields come last, so that a CSV feed's columns keep their places.
     confidence = Field()
+    properties = Field(serializer=json_where_flat)
+    change = Field()
+    posts = Field()
+    comments = Field()
+    entries = Field()
     linked_data = Field(serializer=json_where_flat)
+    parts = Field()
 
 
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
@@ -73,7 +79,9 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
         error=plain_line(error),
     )
     values = {name: _OPTIONAL_FIELDS[name](body) for name in options.wanted}
-    values["confidence"] = confidence_of(body)
+    values |= {"confidence": confidence_of(body), "properties": body.properties, "change": None}
+    if options.join_pages:
+        values["parts"] = body.parts or [url]
     item.update({name: values[name] for name in BodyItem.fields if name in values})
     return item
 
@@ -92,5 +100,8 @@ _OPTIONAL_FIELDS: dict[str, Callable[[Body], object]] = {
     "html": lambda body: body.html,
     "file_urls": lambda body: [link["url"] for link in body.attachments],
     "image_urls": lambda body: [link["url"] for link in body.pictures],
+    "posts": lambda body: body.posts,
+    "comments": lambda body: body.comments,
+    "entries": lambda body: body.entries,
     "linked_data": lambda body: plain_value(body.linked_data),
 }

@@ -14,12 +14,16 @@ from famex_scrapy.errors import OptionError
 from famex_scrapy.page.urls import ascii_host
 
 METHODS = ("auto", "dictionary", "punctuation")
-FORMATS = ("text", "blocks", "markdown", "html", "file_urls", "image_urls", "linked_data")
+FORMATS = (
+    *("text", "blocks", "markdown", "html", "file_urls", "image_urls"),
+    *("posts", "comments", "entries", "linked_data"),
+)
 DROPPABLE = ("duplicate", "listing", "empty")
 # The fields of every item. `FORMATS` names the optional ones.
 ITEM_FIELDS = (
     *("url", "family", "kind", "title", "published", "author", "source", "language", "text"),
     *("pictures", "attachments", "method", "duplicate_of", "similarity", "error", "confidence"),
+    *("properties", "change", "parts"),
 )
 _PREFIX = "FAMEX_"
 _CREDENTIALS = re.compile(r"(?<=://).*@|(?<=:)(?!//).*@|(?<=password=)[^&]*")
@@ -155,6 +159,11 @@ class Options:
         Check('a dict like {"example.org": {"body": "div.text", "drop": [".ad"]}}', _selectors),
         "Your own selectors, by host",
     )
+    join_pages: bool = _option(
+        False,
+        Check("True or False", _switch),
+        "Make one item of an article that is split over pages",
+    )
     duplicates: bool = _option(True, Check("True or False", _switch), "Mark near-duplicates")
     similarity: float = _option(
         0.4,
@@ -196,6 +205,8 @@ class Options:
         options = cls(**checked)
         if "duplicate" in options.drop and not options.duplicates:
             raise OptionError(f"{spell('drop')} has duplicate, but {spell('duplicates')} is off.")
+        if "parts" in options.fields and not options.join_pages:
+            raise OptionError(f"{spell('fields')} has parts, but {spell('join_pages')} is off.")
         return options
 
     @classmethod

@@ -31,7 +31,8 @@ def _shared_flags(command: _Command) -> _Command:
                 f" Default: {','.join(default) if isinstance(default, tuple) else repr(default)}."
             )
         if isinstance(default, bool):
-            flag, text = f"{flag}/--no-{flag[2:]}", f"{option.metadata['meaning']}. Default: on."
+            flag = f"{flag}/--no-{flag[2:]}"
+            text = f"{option.metadata['meaning']}. Default: {'on' if default else 'off'}."
         command = click.option(flag, default=None, help=text)(command)
     command = click.option("-q", "--quiet", is_flag=True, help="Show no progress or summary.")(
         command

@@ -24,7 +24,8 @@ _LONGEST_CELL = 32_000
 _CONTINUED = ("text_continued", *(f"text_continued_{number}" for number in range(2, 10)))
 _FRONT_MATTER = (
     *("url", "title", "published", "author", "source", "language", "kind", "duplicate_of"),
-    *("similarity", "attachments", "error", "confidence"),
+    *("similarity", "attachments", "error", "confidence", "properties", "change"),
+    *("posts", "comments", "entries", "linked_data", "parts"),
 )
 _UNSAFE_IN_NAME = re.compile(r"[^\w.-]+|\.{2,}")
 # In characters of up to four bytes, under the usual limit of 255 bytes.
@@ -69,7 +70,9 @@ def markdown_writer(folder: Path) -> Writer:
 
     def write(item: BodyItem) -> None:
         # JSON values are YAML, and no page's text can end them or the front matter.
-        front = "".join(f"{name}: {_yaml(item[name])}\n" for name in _FRONT_MATTER if item[name])
+        front = "".join(
+            f"{name}: {_yaml(item[name])}\n" for name in _FRONT_MATTER if item.get(name)
+        )
         heading = markdown_heading(item["title"]) + "\n\n" if item["title"] else ""
         path = folder / _file_name(item["url"])
         path.parent.mkdir(exist_ok=True)
@@ -80,7 +83,7 @@ def markdown_writer(folder: Path) -> Writer:
 
 
 def _as_text(value: Any) -> str:
-    if isinstance(value, list):
+    if isinstance(value, list | dict):
         return _encode(value) if value else ""
     return "" if value is None else str(value)
 

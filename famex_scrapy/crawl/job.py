@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from scrapy import signals
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, DropItem
 from scrapy.utils.asyncio import create_looping_call, sleep
@@ -20,14 +20,17 @@ from famex_scrapy.crawl.feeds import CsvGuard
 from famex_scrapy.crawl.own_items import OwnItems
 from famex_scrapy.crawl.releases import Releases
 from famex_scrapy.crawl.stats import Stats
-from famex_scrapy.engine import Engine, PendingPage
+from famex_scrapy.engine import Engine
 from famex_scrapy.errors import FamexError
 from famex_scrapy.item import reason_to_drop
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
+from famex_scrapy.pending import PendingPage
 
 logger = logging.getLogger(__name__)
 
+# This key of `meta` marks our own request for a part, which the spider never sees.
+PART = "famex_part"
 # Seconds between looks for overdue families, and for pages whose callback raised.
 _TICK = 0.5
 # A flush sends this many items at once, then lets the event loop run.
@@ -47,7 +50,7 @@ class Job:
         folder = crawler.settings.get("JOBDIR")
         self._engine = Engine(options, Path(folder, "famex") if folder else None)
         self._calls = Calls(threaded=bool(options.store))
-        self._releases = Releases(self._engine, self._calls, self.own_items)
+        self._releases = Releases(self._engine, self._calls, self.own_items, self._request_part)
         self._stats = Stats(crawler, self._engine)
         self._item_limit = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")
         self._flush: Deferred[None] | None = None
@@ -72,10 +75,16 @@ class Job:
         """Yield the items that may go to the pipelines with a response's output."""
         async for item in self._releases.of_arrivals():
             yield item
+        self._releases.request_parts()
         self._check_engine()
         if self._engine.holding.count and self._reaches_item_limit():
             async for item in self._releases.of_all_families():
                 yield item
+
+    def _request_part(self, url: str) -> bool:
+        if is_running := self._crawler.engine.running:
+            self._crawler.engine.crawl(Request(url, meta={PART: True}, priority=1))
+        return is_running
 
     def _reaches_item_limit(self) -> bool:
         coming = self._releases.items_to_come

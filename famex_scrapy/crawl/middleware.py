@@ -7,7 +7,7 @@ from itemadapter import is_item
 from scrapy.crawler import Crawler
 from scrapy.http import Request, Response
 
-from famex_scrapy.crawl.job import Job
+from famex_scrapy.crawl.job import PART, Job
 from famex_scrapy.crawl.trials import set_up_trial
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page, gives_item, read_page
@@ -26,6 +26,8 @@ class FamilyMiddleware:
 
     def process_spider_input(self, response: Response) -> None:
         """Take the page before the callback runs, so that nothing it does can lose it."""
+        if response.request is not None and response.meta.get(PART):
+            response.request.callback = lambda _: None
         if self.job is None or not gives_item(response):
             return
         options = self.job.options

@@ -8,15 +8,20 @@ from scrapy.utils.asyncio import sleep
 
 from famex_scrapy.crawl.calls import Calls
 from famex_scrapy.crawl.own_items import OwnItems
-from famex_scrapy.engine import Engine, PendingPage
+from famex_scrapy.engine import Engine
 from famex_scrapy.item import BodyItem
 from famex_scrapy.page.page import Page
+from famex_scrapy.pending import PendingPage
 
 
 class Releases:
     """Each iterator may be left at any point: what it hasn't yielded, the next one will."""
 
-    def __init__(self, engine: Engine, calls: Calls, own_items: OwnItems) -> None:
+    def __init__(
+        self, engine: Engine, calls: Calls, own_items: OwnItems, request: Callable[[str], bool]
+    ) -> None:
+        """*request* schedules an article's part, and tells whether the crawl still can."""
+        self._request = request
         self._engine, self._calls, self._own_items = engine, calls, own_items
         self.arrived: deque[Page] = deque()
         self._leftovers = engine.recover()
@@ -27,11 +32,11 @@ class Releases:
 
     @property
     def has_pages(self) -> bool:
-        return bool(self.arrived or self._ready or self._leftovers or self._engine.holding.count)
+        return bool(self.arrived or self._ready or self._leftovers or self._engine.held)
 
     @property
     def items_to_come(self) -> int:
-        return self._engine.holding.count + len(self._pending)
+        return self._engine.held + len(self._pending)
 
     async def of_arrivals(self) -> AsyncIterator[Any]:
         """Admit the pages that have arrived, and yield the items that they release."""
@@ -59,9 +64,21 @@ class Releases:
         if everything:
             async for item in self.of_all_families():
                 yield item
+            if not self.request_parts():
+                await self._release(self._engine.release_parts)
+                while self._ready:
+                    yield self._ready.popleft()
         while await self._release(self._engine.release_overdue):
             while self._ready:
                 yield self._ready.popleft()
+        self.request_parts()
+
+    def request_parts(self) -> bool:
+        """Tell whether parts are now on their way. Scrapy filters out those that it has seen."""
+        wanted, is_requested = self._engine.parts.wanted, False
+        while wanted:
+            is_requested |= self._request(wanted.pop(0))
+        return is_requested
 
     def page_of(self, item: Any) -> PendingPage | None:
         """Return the page of an item that enters the pipelines, if it is one of ours."""
@@ -93,5 +110,5 @@ class Releases:
         return bool(release)
 
     def _note_if_delivered(self, pending: PendingPage) -> None:
-        if not pending.undelivered and (pending.row is not None or pending.is_due_again):
+        if not pending.undelivered:
             self._delivered.append(pending)

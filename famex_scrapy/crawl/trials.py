@@ -38,7 +38,7 @@ def set_up_trial(crawler: Crawler, options: Options) -> bool:
 class _Trial:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._engine = Engine(replace(options, store=None, report=None))
+        self._engine = Engine(replace(options, store=None, report=None, join_pages=False))
 
     def close(self) -> None:
         self._engine.close()
@@ -66,6 +66,8 @@ class _Trial:
         released = engine.admit(read_page(response.url, response, options.max_page_size))
         (pending,) = released or engine.release(*engine.held_families())
         body = engine.finish(pending)
+        if options.join_pages:
+            body["parts"] = [body["url"]]
         engine.delivered(pending)
         if not options.fields:
             return output if reason_to_drop(body, options) else [*output, body]

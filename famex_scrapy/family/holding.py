@@ -38,6 +38,12 @@ class Holding:
             self._parsed_length -= len(self._parsed.popitem(last=False)[1].load().html)
         return True
 
+    def keep(self, family: str, page: Page) -> int | None:
+        """Put a page that is already released into the spool, where a killed run leaves it."""
+        if (row := self._spool.add(family, None, tuple(page))) is not None:
+            self._released.add(row)
+        return row
+
     def take_out(self, row: int) -> tuple[ParsedPage, Any]:
         """Return a released page with its spider's items. Most of it stays in the spool for now."""
         if (parsed := self._parsed.pop(row, None)) is not None:

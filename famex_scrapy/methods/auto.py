@@ -7,6 +7,7 @@ from famex_scrapy.body import Body
 from famex_scrapy.family.families import Family
 from famex_scrapy.methods.listings import listing_body
 from famex_scrapy.methods.method import BodyReader, Learned, Wait
+from famex_scrapy.methods.records import Records
 from famex_scrapy.options import Options
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.tree import Tree
@@ -51,6 +52,7 @@ class _Plan:
 class AutoMethod:
     def __init__(self, options: Options, store: Store) -> None:
         self._sites, self._formats = Sites(store), options.wanted
+        self._records = Records(store, options.wanted)
         self._quorum = min(options.quorum, _ENOUGH_SUPPORT)
 
     def take(self, page: ParsedPage, family: Family) -> Body | Wait:
@@ -80,6 +82,8 @@ class AutoMethod:
             site = self._sites.site(family.host)
             new = [p for p in part if not (start and _passed(self._try(p.tree, site)))]
             plans |= self._examine(new, family.host)
+        for page in (p for p, plan in plans.items() if self._records.seeks_posts(plan.template)):
+            self._records.study(page.tree, family.host, self._sites.site(family.host))
         return lambda page: self._read(page, family.host, plans.get(page) or _Plan())
 
     def learned(self, family: Family) -> Learned:
@@ -87,6 +91,7 @@ class AutoMethod:
 
     def save(self, family: Family | None = None) -> None:
         self._sites.save(family.host if family else None)
+        self._records.forms.save(family.host) if family else self._records.forms.save_all()
 
     def _try(self, tree: Tree, site: Site) -> list[tuple[Match, Check]]:
         """Check the page against each trusted template that it matches, until one passes."""
@@ -160,7 +165,8 @@ class AutoMethod:
             return self._body(page.url, tree, host, plan, own, checked)
         names = [name for template in site.templates for name in template.site_names]
         body = listing_body(tree, self._sites.dictionary(host), names, self._formats)
-        body.listing = self._is_listing(plan, host, [])
+        if self._is_listing(plan, host, []):
+            body = self._records.listing(body, tree, self._sites.dictionary(host))
         body.signals["listing_probability"] = plan.listing_probability
         return body
 
@@ -171,11 +177,13 @@ class AutoMethod:
         if plan.listing_probability >= _LISTING and found.dropped and found.template.support > 1:
             # The links that an article drops are what a listing is there for.
             found = without_drops(found)
-        body = apply(url, tree, found, self._sites.site(host).boilerplate, self._formats)
+        site = self._sites.site(host)
         if is_listing:
-            body.listing, body.published, body.author, body.source = True, None, None, None
-        elif checked.doubt:
-            body.doubt = checked.doubt.value
+            body = apply(url, tree, found, site.boilerplate, self._formats)
+            body = self._records.listing(body, tree, self._sites.dictionary(host))
+        else:
+            body = self._records.article(url, tree, host, site, found)
+            body.doubt = checked.doubt and checked.doubt.value
         body.signals = template_signals(found, checked, plan.agreement)
         body.signals["listing_probability"] = plan.listing_probability
         return body

@@ -79,6 +79,7 @@ class Extraction:
                 body = body_of_markup(source.selected, "selector", body, tree.base_url, formats)
             elif selectors := selectors_for(source.host, self._options.selectors):
                 self._stats["selector_misses"] += bool(selectors.body)
+        body.pager = tree.pager
         body.language = language_of(body.blocks, body.title, tree, family.languages)
         if "linked_data" in self._options.wanted:
             body.linked_data = objects(tree)

@@ -62,6 +62,7 @@ def body_of_markup(
     attachments = attachments_around([tree.body], base_url)
     body.title, body.published = found.title, found.published
     body.author, body.source = found.author, found.source
+    body.properties, body.comments = found.properties, found.comments
     body.attachments = attachments + [link for link in found.attachments if link not in attachments]
     return body
 

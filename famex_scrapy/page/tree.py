@@ -16,6 +16,7 @@ from famex_scrapy.page.notation import code, footnotes, formulas
 from famex_scrapy.page.notation.raw_tex import mark_raw_tex
 from famex_scrapy.page.notation.scripts import spell_scripts
 from famex_scrapy.page.notation.tabs import label_panels
+from famex_scrapy.page.pager import Pager, find_pager
 from famex_scrapy.page.scripted import use_fallbacks
 from famex_scrapy.page.tags import CODE_TAGS, FOREIGN_SCOPES, Element
 from famex_scrapy.page.text import tidy
@@ -45,6 +46,7 @@ class Tree:
     meta: dict[str, str]  # several authors stand on lines of their own
     declared_language: str
     navbar: Navbar
+    pager: Pager | None
     notes: dict[str, Element]  # footnotes, by their numbers
     has_scripts: bool
     asks_for_scripts: bool
@@ -92,6 +94,7 @@ def parse(url: str, html: str) -> Tree:
         meta=_meta(found["meta"]),
         declared_language=root.attr("lang") or root.attr("xml:lang") or body.attr("lang") or "",
         navbar=navbar,
+        pager=find_pager(body, url, base_url, found["script"]),
         notes=_clean(body, html, found),
         has_scripts=bool(found["script"]),
         asks_for_scripts=asks_for_scripts,

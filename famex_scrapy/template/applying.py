@@ -56,6 +56,8 @@ def apply(
 
 
 def _edges(texts: list[str], title: str | None, found: Match) -> Edges:
+    if found.is_rebuilt:
+        return Edges(range(len(texts)), {})
     edges = trim_edges(texts, title, found.template.edge_lines)
     # A body may be one line that repeats the headline, but a heading alone is no body.
     if len(edges.kept) == 1 and texts[edges.kept.start] == title:

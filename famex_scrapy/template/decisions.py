@@ -5,10 +5,12 @@ from collections.abc import Set
 from famex_scrapy.body import Decision
 from famex_scrapy.page.blocks import read_blocks, text_nodes
 from famex_scrapy.page.keys import masked_key
+from famex_scrapy.page.pager import PAGER
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.edges import HEADLINE, Edges
 from famex_scrapy.template.matching import Match, dropped_parts
 
+_IN_RECORD = "outside the posts' texts", "in a post's text"
 _INSIDE = "inside the body's container"
 
 
@@ -31,7 +33,12 @@ def decisions(
     for selector, parts in dropped_parts(found.containers, template).items():
         labels |= dict.fromkeys(parts, f"in the dropped slot {selector}")
 
+    labels |= dict.fromkeys(tree.body.select(f"[{PAGER}]"), "the pager")
+
     blocks = read_blocks(tree.body)
+    if found.is_rebuilt:
+        kept = set(texts)
+        return [Decision(t, t in kept, _IN_RECORD[t in kept]) for t in blocks.texts]
     _, parents, block_of = text_nodes(tree.body, blocks)
     first_parents = dict(zip(reversed(block_of.tolist()), reversed(parents), strict=True))
     listed, inside = [], 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from famex_scrapy.page.blocks import excerpt
 from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
+from famex_scrapy.page.pager import PAGER
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.template import Template
@@ -15,6 +16,7 @@ class Match:
     containers: list[Element]  # in the page's tree
     body: Element  # a copy of them, whose dropped slots are empty
     dropped: dict[str, list[str]]  # the strings that each drop selector took out
+    is_rebuilt: bool = False  # `body` was put together from a thread's posts
 
 
 def match(tree: Tree, template: Template, *, exact: bool = True) -> Match | None:
@@ -30,6 +32,8 @@ def match(tree: Tree, template: Template, *, exact: bool = True) -> Match | None
         for part in parts:
             dropped.setdefault(selector, []).extend(part.stripped_strings)
             part.clear()
+    for pager in body.select(f"[{PAGER}]") if tree.pager else ():
+        pager.clear()
     return Match(template, containers, _with_notes(body, tree) if tree.notes else body, dropped)
 
 

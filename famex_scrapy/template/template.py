@@ -20,6 +20,7 @@ class Template:
     headline: str | None = None
     date: str | None = None
     bylines: list[str] = field(default_factory=list)  # hold labelled credits
+    property_boxes: list[str] = field(default_factory=list)  # hold labels and values
     # CSS selectors of slots without body, each with the bytes of rare text that it may hold:
     drop: dict[str, int] = field(default_factory=dict)  # relative to a container
     asides: dict[str, int] = field(default_factory=dict)  # outside: comments, teasers
@@ -28,6 +29,8 @@ class Template:
     names: list[str] = field(default_factory=list)  # the ids and classes seen in the containers
     edge_lines: list[str] = field(default_factory=list)  # keys of boilerplate at a body's ends
     site_names: list[str] = field(default_factory=list)  # the parts of <title> that repeat
+    labels: list[str] = field(default_factory=list)  # of the properties that its pages state
+    is_forum: bool = False
 
     # About the pages that taught it:
     support: int = 1  # how many they were

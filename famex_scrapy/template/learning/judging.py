@@ -10,8 +10,9 @@ from famex_scrapy.template.edges import EDGE_DEPTH
 from famex_scrapy.template.learning.body_slots import body_blocks, body_probabilities
 from famex_scrapy.template.learning.features import slot_features
 from famex_scrapy.template.learning.forest import Features
+from famex_scrapy.template.learning.label_slots import labelled_values
 from famex_scrapy.template.learning.landmarks import SlottedPage, slot_page
-from famex_scrapy.template.learning.role_slots import headline_scores, line_scores
+from famex_scrapy.template.learning.role_slots import distances, headline_scores, line_scores
 from famex_scrapy.template.learning.sample import Sample
 
 _SURE_HEADLINE = 0.5
@@ -29,7 +30,8 @@ def judge(table: BlockTable, dictionary: Dictionary) -> Sample:
         if headlines[headline] > _SURE_HEADLINE:  # a slot has one role
             probability[headline] *= 1 - headlines[headline]
     is_body = body_blocks(page, probability)
-    lines, day = line_scores(page, features, is_body, headline)
+    distance = distances(page, is_body, headline)
+    lines, day = line_scores(page, features, is_body, distance)
 
     size = table.measures.size
     # Unlike `own`, this counts links to documents and to other sites: they can be a whole body.
@@ -47,6 +49,8 @@ def judge(table: BlockTable, dictionary: Dictionary) -> Sample:
         roles=lines | {"headline": headlines},
         day=day,
         repeated_edges=_repeated_edges(page, features, is_body),
+        labelled=labelled_values(page, distance, is_body),
+        is_forum=page.is_forum,
     )
 
 

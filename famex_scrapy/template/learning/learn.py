@@ -17,6 +17,7 @@ from famex_scrapy.template.learning.containers import (
     choose_extras,
 )
 from famex_scrapy.template.learning.drops import choose_asides, choose_drops
+from famex_scrapy.template.learning.label_slots import choose_labels
 from famex_scrapy.template.learning.path_stats import PathStats
 from famex_scrapy.template.learning.roles import role_selectors, site_names
 from famex_scrapy.template.learning.sample import Sample
@@ -70,6 +71,7 @@ def _layout(choice: Choice) -> Layout:
         for step in page.sample.slots.steps[slot : page.sample.slots.ends[slot]]
         for name in step.names
     )
+    labels, property_boxes = choose_labels(samples)
     template = Template(
         body=css(choice.pattern),
         repeats=any(
@@ -83,6 +85,9 @@ def _layout(choice: Choice) -> Layout:
         headline=next(iter(role_selectors("headline", samples)), None),
         date=next(iter(role_selectors("date", samples)), None),
         bylines=role_selectors("byline", samples),
+        labels=labels,
+        property_boxes=property_boxes,
+        is_forum=2 * sum(sample.is_forum for sample in samples) > len(samples),
         site_names=site_names(samples),
         link_share=round(median(map(_link_share, containers.items())), 2),
         usual_size=int(median(sizes)),

@@ -73,14 +73,13 @@ def headline_features(
 
 
 def line_scores(
-    page: SlottedPage, features: Features, is_body: Flags, headline: int | None
+    page: SlottedPage, features: Features, is_body: Flags, distance: Floats
 ) -> tuple[dict[str, dict[int, float]], str | None]:
     """Score the short blocks around the body as date lines and labelled credits.
 
     Also return the likeliest date.
     """
     table = page.table
-    distance = _distances(page, is_body, headline)
     is_near = (distance <= _REACH) & (table.measures.size <= _LONGEST_LINE) & ~is_body
     is_teaser = (features["parent_pointing"] > 0.5) & (page.slots.elements > 2)
     roles: dict[str, dict[int, float]] = {"date": {}, "byline": {}}
@@ -104,7 +103,8 @@ def line_scores(
     return roles, None if best is None else days[best]
 
 
-def _distances(page: SlottedPage, is_body: Flags, headline: int | None) -> Floats:
+def distances(page: SlottedPage, is_body: Flags, headline: int | None) -> Floats:
+    """Return how many blocks each block is from the headline or from an end of the body."""
     index = np.arange(len(is_body))
     start, end = np.flatnonzero(is_body)[[0, -1]]
     distance = np.minimum(abs(index - start), abs(index - end) + _AFTER_BODY)

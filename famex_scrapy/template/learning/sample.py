@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -18,6 +18,13 @@ _LEAST_BODY = 10
 # A table of data has at least this many cells a row, and at most this many blocks a cell.
 _CELLS_A_ROW, _BLOCKS_A_CELL = 1.5, 3
 _COLUMNS = ("size", "own", "linked", "blocks", "body_probability")
+
+
+class Labelled(NamedTuple):
+    label: str
+    value: str  # its start
+    box: int  # the slot that holds it with the other labels
+    in_body: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +43,8 @@ class Sample:
     roles: dict[str, dict[int, float]]  # for "headline", "date" and so on: the slots' scores
     day: str | None  # the date in its likeliest date slot
     repeated_edges: dict[str, int]  # the sizes of its body's first and last lines, if they recur
+    labelled: list[Labelled]
+    is_forum: bool
 
     @property
     def evidence(self) -> float:
@@ -86,6 +95,8 @@ class Sample:
             "own_body": self.own_body,
             "day": self.day,
             "repeated_edges": self.repeated_edges,
+            "labelled": self.labelled,
+            "is_forum": self.is_forum,
         }
 
     @classmethod
@@ -98,5 +109,7 @@ class Sample:
             own_body=data["own_body"],
             day=data["day"],
             repeated_edges=data["repeated_edges"],
+            labelled=list(map(Labelled._make, data["labelled"])),
+            is_forum=data["is_forum"],
             **{name: np.array(data[name], float) for name in _COLUMNS},
         )

@@ -1,0 +1,86 @@
+"""Read a page by its template together with its records: posts, comments, entries, properties."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from famex_scrapy.body import Body, Decision, Passage
+from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
+from famex_scrapy.page.blocks import excerpt, read_blocks
+from famex_scrapy.page.keys import masked_key
+from famex_scrapy.page.sentences import ends_sentence
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.records.entries import find_entries
+from famex_scrapy.records.properties import read_properties
+from famex_scrapy.records.threads import PostForms, read_discussion
+from famex_scrapy.store.base import Store
+from famex_scrapy.store.shelf import Shelf
+from famex_scrapy.template.applying import apply
+from famex_scrapy.template.matching import Match
+from famex_scrapy.template.sites import Site
+from famex_scrapy.template.template import Template
+
+# In characters: a listing with more sentences than this beside its list keeps them in its text.
+_MOST_PROSE = 300
+
+
+class Records:
+    def __init__(self, store: Store, formats: Collection[str]) -> None:
+        self._formats = formats
+        self._wants_posts = not {"posts", "comments"}.isdisjoint(formats)
+        self.forms = Shelf(
+            store, "posts", PostForms.from_json, lambda _: PostForms(), STRINGS_IN_MEMORY
+        )
+
+    def study(self, tree: Tree, host: str, site: Site) -> None:
+        self.forms.to_change(host).study(tree, site.boilerplate)
+
+    def seeks_posts(self, template: Template | None) -> bool:
+        """A forum's text is its posts. Other sites are searched only if the user asks."""
+        return template is not None and (self._wants_posts or template.is_forum)
+
+    def article(self, url: str, tree: Tree, host: str, site: Site, found: Match) -> Body:
+        if not self.seeks_posts(found.template):
+            body = apply(url, tree, found, site.boilerplate, self._formats)
+        else:
+            talk = read_discussion(tree, found, self.forms.to_change(host), site.boilerplate)
+            body = apply(url, tree, talk.match, site.boilerplate, self._formats)
+            body.posts, body.comments = talk.posts, talk.comments
+            if talk.has_opening:
+                text = talk.posts[0]["text"] if talk.posts else "\n".join(body.blocks)
+                first = {"author": body.author, "published": body.published, "text": text}
+                body.posts = [first, *talk.posts[1:]] if text else []
+            elif talk.posts:
+                body.author = talk.posts[0]["author"] or body.author
+                body.published = talk.posts[0]["published"] or body.published
+        body.properties = read_properties(tree, found.template)
+        return body
+
+    def listing(self, found: Body, tree: Tree, dictionary: Dictionary) -> Body:
+        """Return what a method has *found* of a listing, with its main list as its text."""
+        found = replace(found, listing=True, published=None, author=None, source=None)
+        if not (entries := find_entries(tree, dictionary)):
+            return found
+        found.entries = [entry.record for entry in entries]
+        root = excerpt(entry.box for entry in entries)
+        blocks = read_blocks(root)
+        listed = set(blocks.texts)
+        beside = [
+            b for b in found.blocks if b not in listed and dictionary.counts[masked_key(b)] < 2
+        ]
+        if sum(map(len, filter(ends_sentence, beside))) > _MOST_PROSE:
+            return found
+        everything = range(len(blocks.texts))
+        new = Passage(root, blocks, tree.base_url).body("", everything, self._formats, tight=False)
+        return replace(
+            found,
+            blocks=new.blocks,
+            pictures=new.pictures,
+            markdown=new.markdown,
+            html=new.html,
+            decisions=lambda: [
+                Decision(
+                    text, text in listed, f"{'in' if text in listed else 'outside'} the main list"
+                )
+                for text in read_blocks(tree.body).texts
+            ],
+        )

@@ -1,0 +1,140 @@
+"""Find the pager of a text that is split over pages: links to its own URL with another number."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from famex_scrapy.page.tags import Element
+from famex_scrapy.page.urls import absolute_url
+
+# This attribute marks the elements that make up the pager.
+PAGER = "_pager"
+# No article has more parts than this requested or waited for.
+MOST_PARTS = 50
+
+_ENDING = re.compile(r"(?:/index)?(?:\.[a-z]{3,5}|/)?$")
+_NUMBER_IN_PATH = re.compile(r"(?:[_,/-][a-z]{0,5}[_/-]?)(\d{1,3})$", re.I)
+_NUMBER_IN_QUERY = re.compile(r"(?<=[?&])[\w-]+=(\d{1,3})(?:&|$)")
+_LAST_WORD = re.compile(r"[A-Za-z0-9%]{1,24}$")
+_RELATIVE = "a[href^='?'],a[href='2'],a[href='2/']"
+_NUMBERED = re.compile(r"\W*(?:第|[^\W\d]{1,8}\.? )?\s*(\d{1,3})\s*[页頁]?\W*")
+_STEP = re.compile(
+    r"\W*(?:[上下前后後首尾末]一?[页頁]|[次前](?:へ|のページ)|다음|이전"
+    r"|(?:next|prev(?:ious)?|first|last)(?: page)?|continued?|weiter|zurück|\w+ (?:seite|page)"
+    r"|(?:page|página) \w+|suivante?|siguiente|далее|назад)?\W*",
+    re.I,
+)
+_IN_PAGER = re.compile(rf"{_NUMBERED.pattern}|{_STEP.pattern}|[\W\d]+", re.I)
+_STOPS = frozenset("。！？.!?")
+_SCRIPT_CALL = re.compile(
+    r"""\(\s*['"]?(\d{1,3})['"]?\s*,\s*['"]?(\d{1,3})['"]?\s*,\s*['"]([\w-]+)['"]"""
+)
+_SCRIPT_COUNT = re.compile(r"""(?:countPage|pageCount|totalPages?)\s*=\s*['"]?(\d{1,3})""", re.I)
+_SCRIPT_CURRENT = re.compile(r"""(?:currentPage|curPage|pageIndex)\s*=\s*['"]?(\d{1,3})""", re.I)
+# In characters: what a pager says besides its links, as in "Page 2 of 3".
+_LONGEST_CAPTION = 30
+
+
+class Pager(NamedTuple):
+    key: str  # what the parts' URLs have in common
+    number: int  # the page's own, which orders the parts. The first has 0
+    urls: dict[int, str]  # of the other parts that it names
+
+
+def find_pager(body: Element, url: str, base_url: str, scripts: list[Element]) -> Pager | None:
+    """Call it before scripts are removed."""
+    readings = list(_readings(absolute_url(url, "") or url))
+    # Every part's URL has the end of the file's name, unless it is relative to this one's.
+    stems = {w for key, _ in readings for w in _LAST_WORD.findall(quote(key.split("?")[0], "/:%"))}
+    selector = ",".join([*(f"a[href*='{stem}' i]" for stem in stems), _RELATIVE])
+    links = [
+        link
+        for link in body.select(selector)
+        if 0 < len(label := link.text.strip()) <= _LONGEST_CAPTION
+        and (_NUMBERED.fullmatch(label) or _STEP.fullmatch(label))
+    ]
+    for key, number in readings if links else ():
+        if pager := _pager_of(links, key, number, base_url):
+            return pager
+    return _written_by_script(scripts, url, readings)
+
+
+def _readings(url: str) -> Iterator[tuple[str, int]]:
+    """Yield the ways to read *url* as a part: first as the one without a number."""
+    path, mark, query = unquote(url).partition("#")[0].partition("?")
+    path = _ENDING.sub("", path, 1)
+    yield path + mark + query, 0
+    for found in _NUMBER_IN_QUERY.finditer(mark + query):
+        rest = (mark + query)[: found.start()] + (mark + query)[found.end() :]
+        yield path + rest.rstrip("?&"), int(found[1])
+    if last := _NUMBER_IN_PATH.search(path):
+        yield path[: last.start()] + mark + query, int(last[1])
+        if (plain := path[: last.start(1) - 1]) != path[: last.start()]:
+            yield plain + mark + query, int(last[1])
+
+
+def _pager_of(links: list[Element], key: str, own: int, base_url: str) -> Pager | None:
+    urls: dict[int, str] = {}
+    labels: dict[int, int] = {}
+    members = []
+    for link in links:
+        url = (absolute_url(base_url, link.attr("href") or "") or "").partition("#")[0]
+        if (number := dict(_readings(url)).get(key)) is None:
+            continue
+        members.append(link)
+        if number != own:
+            urls.setdefault(number, url)
+            if numbered := _NUMBERED.fullmatch(link.text.strip()):
+                labels[number] = int(numbered[1])
+    # Posts and chapters are numbered too. But a pager's labels are its numbers, and a bare "next"
+    # counts only between a URL and that URL with a small number added.
+    fits = all(0 <= label - number <= 1 for number, label in labels.items())
+    if (
+        not urls
+        or not fits
+        or not (labels or (own == 0 and min(urls) <= 2) or 0 < own <= MOST_PARTS)
+    ):
+        return None
+    if labels.get(1) == 1:
+        urls.setdefault(0, urls.pop(1))
+    elif own == 1 and labels and 1 not in labels.values():
+        own = 0
+    for link in members:
+        _mark(link)
+    return Pager(key, own, {n: url for n, url in urls.items() if n != own})
+
+
+def _mark(link: Element) -> None:
+    """Mark the link, and the elements around it that hold little but such links."""
+    pager = link
+    while isinstance(parent := pager.parent, Element) and parent.tag != "body":
+        strings = islice(parent.stripped_strings, 4 * MOST_PARTS)
+        caption = "".join(s for s in strings if len(s) > 20 or not _IN_PAGER.fullmatch(s))
+        if len(caption) > _LONGEST_CAPTION / 2 or caption[-1:] in _STOPS or parent.find("img"):
+            break
+        pager = parent
+    pager.attrs[PAGER] = ""
+
+
+def _written_by_script(
+    scripts: list[Element], url: str, readings: list[tuple[str, int]]
+) -> Pager | None:
+    """Such a script has the number of parts and of this one, and adds "_1" to the file's name."""
+    key, own = readings[-1] if "_" in url[-10:] else readings[0]
+    stem = key.rpartition("/")[2]
+    for text in (script.text for script in scripts if len(stem) > 2):
+        if stem not in text or len(text) > 6000:
+            continue
+        calls = [(total, at) for total, at, name in _SCRIPT_CALL.findall(text) if name == stem]
+        counts = zip(_SCRIPT_COUNT.findall(text), _SCRIPT_CURRENT.findall(text), strict=False)
+        for total, current in ((int(total), int(at)) for total, at in [*calls, *counts]):
+            # Only the first part, and a last one numbered as the total, show where counting starts.
+            first = current if own == 0 else int(current >= total)
+            ending = _ENDING.search(url.partition("?")[0])
+            if total > 1 and first in (0, 1) and ending:
+                numbers = [0, *range(first + 1, first + min(total, MOST_PARTS))]
+                urls = {n: f"{key}{f'_{n}' * (n > 0)}{ending[0]}" for n in numbers if n != own}
+                return Pager(key, own, urls)
+    return None

@@ -1,0 +1,127 @@
+"""Find a listing's main list: the like links that have most to say which other pages don't."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from famex_scrapy.body import Record
+from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.metadata.dates import read_date
+from famex_scrapy.page.blocks import read_blocks
+from famex_scrapy.page.keys import masked_key
+from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.tags import Element
+from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.urls import absolute_url
+from famex_scrapy.records.posts import date_text
+from famex_scrapy.records.repeats import Likeness, boxes
+
+_MOST_LINKS, _KINDS_TRIED = 5000, 5
+_FRAME = (
+    "nav,aside,footer,[role=navigation],[class*=side i],[id*=side i],[class*=foot i],[id*=foot i]"
+)
+_TITLES = "h1,h2,h3,h4,h5,h6,[class*=tit i]"
+# In bytes: a longer title says no more for its list, and a shorter text is no summary.
+_LONGEST_COUNTED, _SHORTEST_SUMMARY = 70, 40
+# What a date or a summary adds to an entry, and what a list in a menu or sidebar counts for.
+_DETAIL_WORTH, _FRAME_WORTH = 40, 0.2
+_CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…+)$")
+_NO_TITLE = re.compile(r"[\W\d]*")
+_YEAR_AND_MONTH, _MONTH_AND_DAY = re.compile(r"\d{4}[-./]\d\d?"), re.compile(r"\d\d?[-./]\d\d?")
+
+
+class Entry(NamedTuple):
+    box: Element
+    record: Record
+
+
+def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
+    likeness = Likeness()
+    kinds: dict[str, dict[str, list[Element]]] = defaultdict(dict)
+    for link in tree.body.select("a[href]")[:_MOST_LINKS]:
+        target = link.attr("href") or "#"
+        if target[0] != "#" and not _NO_TITLE.fullmatch(link.text.strip()[:40]):
+            kinds[likeness[link]].setdefault(target, []).append(link)
+
+    def worth(link: Element) -> float:
+        title = tidy(next(link.stripped_strings))
+        share = (dictionary.counts[masked_key(title)] - 1) / max(1, dictionary.pages - 1)
+        weight = _FRAME_WORTH if _is_in_frame(link) else 2 if link.closest(_TITLES) else 1
+        return (
+            weight * min(size_of(link.text.strip()), _LONGEST_COUNTED) * max(0, 1 - 2 * share) ** 2
+        )
+
+    lists = [list(by_target.values()) for by_target in kinds.values()]
+    scored = [(sum(worth(links[0]) for links in found), found) for found in lists]
+    best: list[Entry] = []
+    most = 0.0
+    for score, found in sorted(scored, key=lambda pair: -pair[0])[:_KINDS_TRIED]:
+        entries = _entries(found, tree)
+        details = sum(bool(e.record["published"]) + bool(e.record["summary"]) for e in entries)
+        if entries and (score := score * (1 + details / len(entries))) > most:
+            best, most = entries, score
+    return best
+
+
+def _is_in_frame(link: Element) -> bool:
+    """A class such as "has-sidebar" may stand on a wrapper of the whole page."""
+    frame = link.closest(_FRAME)
+    return frame is not None and frame.tag != "body" and not frame.select_one("main,h1")
+
+
+def _entries(links: list[list[Element]], tree: Tree) -> list[Entry]:
+    entries = []
+    for same, box in zip(links, boxes(links), strict=True):
+        link = max(same, key=lambda link: len(link.text))
+        if len(links) == 1:  # nothing bounds its box
+            box = link.closest("li,tr,article,dl") or link
+        if url := absolute_url(tree.base_url, link.attr("href") or ""):
+            entries.append(Entry(box, {"url": url, **_details(link, box, tree.declared_language)}))
+    return entries
+
+
+def _details(link: Element, box: Element, language: str) -> Record:
+    strings = [tidy(string) for string in box.stripped_strings][:60]
+    # A link may wrap a whole card.
+    inner = link.select_one(_TITLES) if len(link) > 1 or link.select_one("p,div") else None
+    lines = read_blocks(inner if inner and inner.text.strip() else link).texts or [""]
+    title = next((line for line in lines if not _is_date(line, language)), lines[0])
+    own = [tidy(string) for string in link.stripped_strings]
+    if len(own) > 1 and (dates := [s for s in own if _is_date(s, language) and s in title]):
+        title = title.replace(dates[0], "").strip()
+    stated = tidy(link.attr("title") or "")
+    if len(stated) > len(title) - 3 and stated.startswith(_CUT_SHORT.sub("", title)):
+        title = stated if _CUT_SHORT.search(title) or len(stated) < 4 * len(title) else title
+    others = [string for string in strings if string not in title]
+    time = box.select_one("time")
+    short = [date_text(time)] if time else []
+    short += [string for string in others if len(string) < 60]
+    blocks = [
+        b
+        for b in read_blocks(box).texts
+        if title[:20] not in b[:60] or len(b) > 2 * len(title) + 40
+    ]
+    summary = max(blocks, key=len, default="")
+    is_summary = size_of(summary) >= _SHORTEST_SUMMARY and not _is_date(summary, language, 70)
+    return {
+        "title": title,
+        "published": read_date("\n".join(short), language) or _split_date(short, language),
+        "summary": summary if is_summary else None,
+    }
+
+
+def _is_date(text: str, language: str, longest: int = 24) -> bool:
+    return len(text) <= longest and bool(_NO_TITLE.fullmatch(text) or read_date(text, language))
+
+
+def _split_date(strings: list[str], language: str) -> str | None:
+    """A calendar leaf shows the day, or the year, apart from the rest."""
+    for pair in pairwise(strings):
+        for one, other in (pair, pair[::-1]):
+            if (_YEAR_AND_MONTH.fullmatch(one) and other.isdecimal()) or (
+                len(one) == 4 and one.isdecimal() and _MONTH_AND_DAY.fullmatch(other)
+            ):
+                return read_date(f"{one}-{other}")
+    return read_date(" ".join(strings), language)

@@ -1,0 +1,142 @@
+"""Decide what a page's posts are: the thread that is its body, or comments on its body."""
+
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+from famex_scrapy.body import Record
+from famex_scrapy.page.blocks import excerpt, read_blocks
+from famex_scrapy.page.tags import Element, Text
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.records.post_forms import discover_form
+from famex_scrapy.records.posts import SIGNATURES, Form, Post, find_posts, records_of, text_of
+from famex_scrapy.template.matching import Match
+
+# After this many posts have shown a form, pages that have it are not searched for another.
+_ENOUGH_VOTES = 60
+_MOST_FORMS, _FORMS_TRIED = 20, 3
+# The posts are the body only if they leave out no more than this share of the sentences that the
+# template has kept, and this many characters for each post's user card and signature.
+_MOST_LOST, _USER_CARD = 0.2, 150
+# In characters: text before the first post that is an opening post of another form.
+_SHORTEST_OPENING = 20
+
+
+@dataclass(slots=True)
+class PostForms:
+    """The forms that a site's pages have shown. They let a thread of one post be read too."""
+
+    votes: Counter[Form] = field(default_factory=Counter)
+    date_orders: Counter[str] = field(default_factory=Counter)
+
+    def study(self, tree: Tree, boilerplate: Container[str]) -> None:
+        if max(self.votes.values(), default=0) < _ENOUGH_VOTES:
+            self._vote(tree, boilerplate)
+
+    def posts_of(self, tree: Tree, boilerplate: Container[str]) -> list[Post]:
+        for form in self._likeliest():
+            if posts := find_posts(tree.body, form):
+                return posts
+        new = self._vote(tree, boilerplate)
+        return find_posts(tree.body, new) if new else []
+
+    def _likeliest(self) -> list[Form]:
+        """Each part of a form is voted on by itself: a page may get just one of them wrong."""
+        parts: Counter[tuple[str, int, str | None]] = Counter()
+        for form, votes in self.votes.items():
+            parts.update({(form.text, at, part): votes for at, part in enumerate(form)})
+
+        def support(form: Form) -> list[int]:
+            return [parts[form.text, at, part] for at, part in enumerate(form)]
+
+        return sorted(self.votes, key=support, reverse=True)[:_FORMS_TRIED]
+
+    def _vote(self, tree: Tree, boilerplate: Container[str]) -> Form | None:
+        if not (found := discover_form(tree.body, boilerplate)):
+            return None
+        self.votes[found[0]] += found[1]
+        self.votes = Counter(dict(self.votes.most_common(_MOST_FORMS)))
+        return found[0]
+
+    @property
+    def weight(self) -> int:
+        return len(self.votes)
+
+    def to_json(self) -> list[Any]:
+        return [list(self.votes.items()), self.date_orders]
+
+    @classmethod
+    def from_json(cls, _: str, data: list[Any]) -> Self:
+        return cls(Counter({Form(*form): votes for form, votes in data[0]}), Counter(data[1]))
+
+
+class Discussion(NamedTuple):
+    match: Match  # whose body is the posts' texts, or has no comments
+    posts: list[Record]
+    comments: list[Record]
+    has_opening: bool = False  # the first post has a form of its own, and the page's credits
+
+
+def read_discussion(
+    tree: Tree, found: Match, forms: PostForms, boilerplate: Container[str]
+) -> Discussion:
+    posts = forms.posts_of(tree, boilerplate)
+    records = records_of(posts, tree.declared_language, forms.date_orders)
+    kept = set(found.body.stripped_strings)
+    inside = [
+        any(s in kept for part in post.parts for s in part.stripped_strings) for post in posts
+    ]
+    opening = _text_before(found, posts[0]) if posts else None
+    if opening is None:
+        # On a forum whose first posts have a form of their own, this one has had no reply.
+        is_thread = found.template.is_forum and bool(forms.votes)
+        return Discussion(found, [], [], is_thread)
+    opening_text = "\n".join(read_blocks(opening).texts)
+    has_opening = len(opening_text) >= _SHORTEST_OPENING and not _is_one_line(opening_text, tree)
+    if has_opening and not found.template.is_forum:
+        comments = [record for record in records if record["text"] and _is_signed(record)]
+        return Discussion(replace(found, body=opening) if any(inside) else found, [], comments)
+    texts = [*[opening] * has_opening, *map(text_of, posts)]
+    prose = {string for string in kept if len(string) > 2 * _SHORTEST_OPENING}
+    lost = prose.difference(*(text.stripped_strings for text in texts))
+    lost -= {s for signature in tree.body.select(SIGNATURES) for s in signature.stripped_strings}
+    if len("".join(lost)) > _MOST_LOST * len("".join(prose)) + _USER_CARD * len(posts):
+        return Discussion(found, [], [])
+    first: list[Record] = [{"author": None, "published": None, "text": opening_text}]
+    records = [record for record in first * has_opening + records if record["text"]]
+    return Discussion(
+        replace(found, body=Element("div", children=texts), is_rebuilt=True),
+        records,
+        [],
+        has_opening,
+    )
+
+
+def _is_signed(record: Record) -> bool:
+    return bool(record["author"] or record["published"])
+
+
+def _text_before(found: Match, first: Post) -> Element:
+    """Return a copy of what the template has kept before the *first* post."""
+    earlier = {node.data.strip() for node in first.box.preceding if isinstance(node, Text)}
+    inside = {
+        *first.box.stripped_strings,
+        *(s for e in (first.date, first.author) if e for s in e.stripped_strings),
+    }
+    before, has_ended = excerpt([found.body]), False
+    for node in list(before.descendants):
+        if isinstance(node, Text) and (text := node.data.strip()):
+            has_ended = has_ended or text not in earlier
+            if has_ended or (text in inside and len(text) < 40):
+                node.data = ""
+        elif has_ended and isinstance(node, Element) and node.tag == "img":
+            node.extract()
+    return before
+
+
+def _is_one_line(text: str, tree: Tree) -> bool:
+    """The thread's title and its buttons are no post."""
+    return not any(
+        len(line) > 2 * _SHORTEST_OPENING and line not in tree.title for line in text.split("\n")
+    )
