@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 # In characters.
 LONGEST_LABEL, _LONGEST_VALUE = 24, 200
-# Chinese labels are spaced out to one width. A Latin label has at most three words.
-_LABEL = r"(?:[\u4e00-\u9fff]\s{1,3}){1,3}[\u4e00-\u9fff]|[^\W\d][\w/.'-]{0,15}"
-_FIRST_LABEL = re.compile(
-    rf"[\s【\[|]*((?:{_LABEL})(?: [^\W\d][\w/.'()-]{{0,15}}){{0,2}})\s*[:：](?!//)"
-)
+# Chinese labels are spaced out to one width. Others have at most three words.
+_WORD = r"[^\W\d][\w/.'-]{0,15}"
+_LABEL = rf"(?:[\u4e00-\u9fff]\s{{1,3}}){{1,3}}[\u4e00-\u9fff]|{_WORD}"
+_COLON = r"\s*(?:[:：]?：|:(?![:/]|\d\d\b))"
+_FIRST_LABEL = re.compile(rf"[\s【\[|]*((?:{_LABEL})(?: {_WORD}){{0,2}}){_COLON}")
+# Where a label is glued to the value before it, only a digit or a usual word shows its start.
+_GLUED = "来源|作者|时间|日期|编辑|浏览|点击|阅读|分享|字体|字号"
 _NEXT_LABEL = re.compile(
-    rf"(?:[\s|｜【\[]+|(?<=\d)(?=[\u4e00-\u9fff]{{2,4}}[:：]))({_LABEL})\s*[:：](?![/\d]\d?[:/])"
+    rf"(?:[\s|｜【\[；;]+|(?<=[\d：])(?=[\u4e00-\u9fff]{{2,6}}[:：])"
+    rf"|(?=(?:发布|责任|信息|文章)?(?:{_GLUED})(?:次数|量)?[:：]))({_LABEL}){_COLON}"
 )
+_TRAILING_DATE = re.compile(r"(?<=[^\W\d])\s+\d{4}[-/.年]\d.*")
 _WORDS = re.compile(r"[^\W\d][\w /.'()（）-]*")
 _UNSPACED_GAP = re.compile(r"(?<=[\u4e00-\u9fff])\s+")
 _COUNTER_OR_BUTTON = re.compile(
@@ -66,7 +70,7 @@ def read_pairs(blocks: Sequence[str], labels: Container[str]) -> Iterator[Pair]:
 
 
 def _if_real(label: str, value: str, first: int, last: int) -> Iterator[Pair]:
-    value = _BUTTONS.sub("", value).strip(_AROUND_VALUE)
+    value = _TRAILING_DATE.sub("", _BUTTONS.sub("", value)).strip(_AROUND_VALUE + ":：")
     is_short = len(label) <= LONGEST_LABEL and len(value) <= _LONGEST_VALUE
     if is_short and any(map(str.isalnum, value)) and not _COUNTER_OR_BUTTON.search(label):
         yield Pair(label, value, first, last)

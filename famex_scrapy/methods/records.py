@@ -60,7 +60,7 @@ class Records:
         found = replace(found, listing=True, published=None, author=None, source=None)
         if not (entries := find_entries(tree, dictionary)):
             return found
-        found.entries = [entry.record for entry in entries]
+        found.entries = [entry.record for entry in entries if entry.record["url"]]
         root = excerpt(entry.box for entry in entries)
         blocks = read_blocks(root)
         listed = set(blocks.texts)

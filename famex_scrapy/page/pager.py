@@ -61,6 +61,10 @@ def find_pager(body: Element, url: str, base_url: str, scripts: list[Element]) -
     return _written_by_script(scripts, url, readings)
 
 
+def is_pager_label(label: str) -> bool:
+    return len(label) <= _LONGEST_CAPTION and bool(_STEP.fullmatch(label))
+
+
 def _readings(url: str) -> Iterator[tuple[str, int]]:
     """Yield the ways to read *url* as a part: first as the one without a number."""
     path, mark, query = unquote(url).partition("#")[0].partition("?")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from famex_scrapy.body import Record
@@ -10,6 +10,7 @@ from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.metadata.dates import read_date
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import masked_key
+from famex_scrapy.page.pager import is_pager_label
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.text import tidy
@@ -25,8 +26,10 @@ _FRAME = (
 _TITLES = "h1,h2,h3,h4,h5,h6,[class*=tit i]"
 # In bytes: a longer title says no more for its list, and a shorter text is no summary.
 _LONGEST_COUNTED, _SHORTEST_SUMMARY = 70, 40
-# What a date or a summary adds to an entry, and what a list in a menu or sidebar counts for.
-_DETAIL_WORTH, _FRAME_WORTH = 40, 0.2
+_LONGEST_MENU_ITEM, _LEAST_WORTH = 24, 10
+# What a list in a menu or a sidebar counts for.
+_FRAME_WORTH = 0.2
+_NEARLY_ALL = 0.7
 _CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…+)$")
 _NO_TITLE = re.compile(r"[\W\d]*")
 _YEAR_AND_MONTH, _MONTH_AND_DAY = re.compile(r"\d{4}[-./]\d\d?"), re.compile(r"\d\d?[-./]\d\d?")
@@ -38,31 +41,43 @@ class Entry(NamedTuple):
 
 
 def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
+    """An entry that only a script can open has no URL."""
     likeness = Likeness()
-    kinds: dict[str, dict[str, list[Element]]] = defaultdict(dict)
+    kinds: dict[str, dict[object, list[Element]]] = defaultdict(dict)
+    worth: dict[Element, float] = {}
     for link in tree.body.select("a[href]")[:_MOST_LINKS]:
-        target = link.attr("href") or "#"
-        if target[0] != "#" and not _NO_TITLE.fullmatch(link.text.strip()[:40]):
-            kinds[likeness[link]].setdefault(target, []).append(link)
-
-    def worth(link: Element) -> float:
-        title = tidy(next(link.stripped_strings))
-        share = (dictionary.counts[masked_key(title)] - 1) / max(1, dictionary.pages - 1)
-        weight = _FRAME_WORTH if _is_in_frame(link) else 2 if link.closest(_TITLES) else 1
-        return (
-            weight * min(size_of(link.text.strip()), _LONGEST_COUNTED) * max(0, 1 - 2 * share) ** 2
-        )
-
+        target, label = link.attr("href") or "", _label(link)
+        if not (target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
+            share = (dictionary.counts[masked_key(label)] - 1) / max(1, dictionary.pages - 1)
+            size = min(size_of(label), _LONGEST_COUNTED) * min(max(0, 1 - 2 * share), 1) ** 2
+            if (size or size_of(label) > _LONGEST_MENU_ITEM) and not is_pager_label(label):
+                is_title = link.closest(_TITLES) or link.select_one(_TITLES)
+                worth[link] = size * (_FRAME_WORTH if _is_in_frame(link) else 1 + bool(is_title))
+                is_script = target[:11].lower() in {"", "#", "javascript:"}
+                kinds[likeness[link]].setdefault(link if is_script else target, []).append(link)
     lists = [list(by_target.values()) for by_target in kinds.values()]
-    scored = [(sum(worth(links[0]) for links in found), found) for found in lists]
+    scored = [(sum(worth[links[0]] for links in found), found) for found in lists]
     best: list[Entry] = []
-    most = 0.0
+    most = float(_LEAST_WORTH)
     for score, found in sorted(scored, key=lambda pair: -pair[0])[:_KINDS_TRIED]:
+        if 3 * score <= most:
+            break
         entries = _entries(found, tree)
         details = sum(bool(e.record["published"]) + bool(e.record["summary"]) for e in entries)
-        if entries and (score := score * (1 + details / len(entries))) > most:
+        if (score := score * (1 + details / len(entries))) > most:
             best, most = entries, score
-    return best
+    # Links of the same kind that lack what nearly all have are a menu or a pager.
+    dated = [entry for entry in best if entry.record["published"]]
+    return dated if len(dated) > _NEARLY_ALL * len(best) else best
+
+
+def _label(link: Element) -> str:
+    """An empty link may lie over its card."""
+    strings = list(islice(link.stripped_strings, 8))
+    if not strings and link.attr("aria-label") and isinstance(card := link.parent, Element):
+        title = card.select_one("h1,h2,h3,h4")
+        return tidy(title.text) if title and not title.find("a") else ""
+    return tidy(next((s for s in strings if not _NO_TITLE.fullmatch(s[:40])), ""))
 
 
 def _is_in_frame(link: Element) -> bool:
@@ -77,8 +92,9 @@ def _entries(links: list[list[Element]], tree: Tree) -> list[Entry]:
         link = max(same, key=lambda link: len(link.text))
         if len(links) == 1:  # nothing bounds its box
             box = link.closest("li,tr,article,dl") or link
-        if url := absolute_url(tree.base_url, link.attr("href") or ""):
-            entries.append(Entry(box, {"url": url, **_details(link, box, tree.declared_language)}))
+        target = link.attr("href") or ""
+        url = absolute_url(tree.base_url, target) if target not in {"", "#"} else None
+        entries.append(Entry(box, {"url": url, **_details(link, box, tree.declared_language)}))
     return entries
 
 
@@ -86,7 +102,7 @@ def _details(link: Element, box: Element, language: str) -> Record:
     strings = [tidy(string) for string in box.stripped_strings][:60]
     # A link may wrap a whole card.
     inner = link.select_one(_TITLES) if len(link) > 1 or link.select_one("p,div") else None
-    lines = read_blocks(inner if inner and inner.text.strip() else link).texts or [""]
+    lines = read_blocks(inner if inner and inner.text.strip() else link).texts or [_label(link)]
     title = next((line for line in lines if not _is_date(line, language)), lines[0])
     own = [tidy(string) for string in link.stripped_strings]
     if len(own) > 1 and (dates := [s for s in own if _is_date(s, language) and s in title]):
@@ -94,7 +110,7 @@ def _details(link: Element, box: Element, language: str) -> Record:
     stated = tidy(link.attr("title") or "")
     if len(stated) > len(title) - 3 and stated.startswith(_CUT_SHORT.sub("", title)):
         title = stated if _CUT_SHORT.search(title) or len(stated) < 4 * len(title) else title
-    others = [string for string in strings if string not in title]
+    others = [string for string in strings if string != title]
     time = box.select_one("time")
     short = [date_text(time)] if time else []
     short += [string for string in others if len(string) < 60]
