@@ -57,7 +57,7 @@ def test_the_sample_crawl_gives_the_item_shown(readme, tmp_path):
     ).stderr
     assert not re.search("WARNING|ERROR", log)
     items = records(tmp_path / "bodies.jsonl")
-    assert sorted(item["kind"] for item in items) == ["article"] * 24 + ["listing"] * 6
+    assert sorted(item["kind"] for item in items) == ["article"] * 30 + ["listing"] * 7
     assert sum(bool(item["duplicate_of"]) for item in items) == 1
     (shown,) = map(json.loads, examples(readme, "json"))
     (item,) = [item for item in items if item["title"] == shown["title"]]

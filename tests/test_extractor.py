@@ -19,8 +19,8 @@ def test_items_come_in_input_order_from_pairs_and_responses():
 
 
 def test_an_item_has_every_field_and_only_the_formats_asked_for():
-    assert set(extract(sites.articles([1]))[0]) == set(ITEM_FIELDS)
-    item = extract(sites.articles([1]), formats=FORMATS)[0]
+    assert set(extract(sites.articles([1]))[0]) == set(ITEM_FIELDS) - {"parts"}
+    item = extract(sites.articles([1]), formats=FORMATS, join_pages=True)[0]
     assert set(item) == set(BodyItem.fields) - {"files", "images"}
 
 

@@ -52,12 +52,19 @@ class Records:
             elif talk.posts:
                 body.author = talk.posts[0]["author"] or body.author
                 body.published = talk.posts[0]["published"] or body.published
-        body.properties = read_properties(tree, found.template)
+        # The credit lines have their parts apart, which a box's blocks may glue together.
+        stated = read_properties(tree, found.template, body.title)
+        lines = {} if body.posts else body.properties
+        body.properties = {
+            k: v for k, v in stated.items() if not k.endswith(tuple(lines)) or k in lines
+        } | lines
         return body
 
     def listing(self, found: Body, tree: Tree, dictionary: Dictionary) -> Body:
         """Return what a method has *found* of a listing, with its main list as its text."""
-        found = replace(found, listing=True, published=None, author=None, source=None)
+        found = replace(
+            found, listing=True, published=None, author=None, source=None, properties={}
+        )
         if not (entries := find_entries(tree, dictionary)):
             return found
         found.entries = [entry.record for entry in entries if entry.record["url"]]

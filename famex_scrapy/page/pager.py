@@ -55,10 +55,13 @@ def find_pager(body: Element, url: str, base_url: str, scripts: list[Element]) -
         if 0 < len(label := link.text.strip()) <= _LONGEST_CAPTION
         and (_NUMBERED.fullmatch(label) or _STEP.fullmatch(label))
     ]
-    for key, number in readings if links else ():
-        if pager := _pager_of(links, key, number, base_url):
-            return pager
-    return _written_by_script(scripts, url, readings)
+    found = filter(None, (_pager_of(links, *reading, base_url) for reading in readings if links))
+    if best := max(found, key=lambda pair: len(pair[0].urls), default=None):
+        for link in best[1]:
+            _mark(link)
+        return best[0]
+    written = (_written_by_script(scripts, url, *reading) for reading in reversed(readings))
+    return next(filter(None, written), None)
 
 
 def is_pager_label(label: str) -> bool:
@@ -79,7 +82,10 @@ def _readings(url: str) -> Iterator[tuple[str, int]]:
             yield plain + mark + query, int(last[1])
 
 
-def _pager_of(links: list[Element], key: str, own: int, base_url: str) -> Pager | None:
+def _pager_of(
+    links: list[Element], key: str, own: int, base_url: str
+) -> tuple[Pager, list[Element]] | None:
+    """Return the pager, and those of *links* that make it up."""
     urls: dict[int, str] = {}
     labels: dict[int, int] = {}
     members = []
@@ -105,9 +111,7 @@ def _pager_of(links: list[Element], key: str, own: int, base_url: str) -> Pager 
         urls.setdefault(0, urls.pop(1))
     elif own == 1 and labels and 1 not in labels.values():
         own = 0
-    for link in members:
-        _mark(link)
-    return Pager(key, own, {n: url for n, url in urls.items() if n != own})
+    return Pager(key, own, {n: url for n, url in urls.items() if n != own}), members
 
 
 def _mark(link: Element) -> None:
@@ -122,13 +126,12 @@ def _mark(link: Element) -> None:
     pager.attrs[PAGER] = ""
 
 
-def _written_by_script(
-    scripts: list[Element], url: str, readings: list[tuple[str, int]]
-) -> Pager | None:
+def _written_by_script(scripts: list[Element], url: str, key: str, own: int) -> Pager | None:
     """Such a script has the number of parts and of this one, and adds "_1" to the file's name."""
-    key, own = readings[-1] if "_" in url[-10:] else readings[0]
     stem = key.rpartition("/")[2]
-    for text in (script.text for script in scripts if len(stem) > 2):
+    for text in (
+        script.text for script in scripts if len(stem) > 2 and (not own or f"{stem}_" in url)
+    ):
         if stem not in text or len(text) > 6000:
             continue
         calls = [(total, at) for total, at, name in _SCRIPT_CALL.findall(text) if name == stem]
@@ -137,7 +140,7 @@ def _written_by_script(
             # Only the first part, and a last one numbered as the total, show where counting starts.
             first = current if own == 0 else int(current >= total)
             ending = _ENDING.search(url.partition("?")[0])
-            if total > 1 and first in (0, 1) and ending:
+            if total > max(1, own - 1) and first in (0, 1) and ending:
                 numbers = [0, *range(first + 1, first + min(total, MOST_PARTS))]
                 urls = {n: f"{key}{f'_{n}' * (n > 0)}{ending[0]}" for n in numbers if n != own}
                 return Pager(key, own, urls)

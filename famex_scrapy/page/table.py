@@ -52,6 +52,7 @@ class BlockTable:
     url: str
     title: str
     meta: dict[str, str]
+    has_pager: bool
 
 
 def block_table(url: str, tree: Tree) -> BlockTable:
@@ -103,6 +104,7 @@ def block_table(url: str, tree: Tree) -> BlockTable:
         url=url,
         title=tree.title,
         meta=tree.meta,
+        has_pager=tree.pager is not None,
     )
 
 

@@ -40,6 +40,7 @@ _LEAST_QUESTION = 20
 _PERMALINK_MARKS = frozenset({"#", "¶", "§", "🔗", "↑", "\u200b"})
 # In characters: the longest label of a link that stands beside every heading.
 _LONGEST_CONTROL = 20
+_DATE = re.compile(r"\d{4}[-/.年]\d")
 _PHOTOGRAPH = re.compile(r"\.(?:jpe?g|webp|avif)\b|upload|/media/", re.I)
 _BRACKETS = "[]()【】 \n"
 
@@ -98,6 +99,8 @@ def _can_be_opened(element: Element, page: _PageText) -> bool:
     if element.attr("hidden") == "until-found" or element.attr("role") == "tabpanel":
         return True
     text, names = " ".join(strings), _names(element)
+    if element.tag in {"li", "tr"} and _DATE.search(text) and element.find("a"):
+        return True  # a row of a list whose pages a script switches
     size = size_of(text)
     if size > _REVEALED_SIZE and page.share_of(size) > _REVEALED_SHARE:
         return True

@@ -1,7 +1,7 @@
 """Find a listing's main list: the like links that have most to say which other pages don't."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ _LONGEST_COUNTED, _SHORTEST_SUMMARY = 70, 40
 _LONGEST_MENU_ITEM, _LEAST_WORTH = 24, 10
 # What a list in a menu or a sidebar counts for.
 _FRAME_WORTH = 0.2
-_NEARLY_ALL = 0.7
+_NEARLY_ALL, _NEARLY_ALL_WORTH = 0.7, 0.8
 _CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…+)$")
 _NO_TITLE = re.compile(r"[\W\d]*")
 _YEAR_AND_MONTH, _MONTH_AND_DAY = re.compile(r"\d{4}[-./]\d\d?"), re.compile(r"\d\d?[-./]\d\d?")
@@ -47,13 +47,13 @@ def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
     worth: dict[Element, float] = {}
     for link in tree.body.select("a[href]")[:_MOST_LINKS]:
         target, label = link.attr("href") or "", _label(link)
-        if not (target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
+        if not (not target or target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
             share = (dictionary.counts[masked_key(label)] - 1) / max(1, dictionary.pages - 1)
             size = min(size_of(label), _LONGEST_COUNTED) * min(max(0, 1 - 2 * share), 1) ** 2
             if (size or size_of(label) > _LONGEST_MENU_ITEM) and not is_pager_label(label):
                 is_title = link.closest(_TITLES) or link.select_one(_TITLES)
                 worth[link] = size * (_FRAME_WORTH if _is_in_frame(link) else 1 + bool(is_title))
-                is_script = target[:11].lower() in {"", "#", "javascript:"}
+                is_script = target[:11].lower() in {"#", "javascript:"}
                 kinds[likeness[link]].setdefault(link if is_script else target, []).append(link)
     lists = [list(by_target.values()) for by_target in kinds.values()]
     scored = [(sum(worth[links[0]] for links in found), found) for found in lists]
@@ -62,7 +62,7 @@ def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
     for score, found in sorted(scored, key=lambda pair: -pair[0])[:_KINDS_TRIED]:
         if 3 * score <= most:
             break
-        entries = _entries(found, tree)
+        entries = _entries(_in_one_region(found, worth), tree)
         details = sum(bool(e.record["published"]) + bool(e.record["summary"]) for e in entries)
         if (score := score * (1 + details / len(entries))) > most:
             best, most = entries, score
@@ -71,13 +71,26 @@ def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
     return dated if len(dated) > _NEARLY_ALL * len(best) else best
 
 
+def _in_one_region(links: list[list[Element]], worth: dict[Element, float]) -> list[list[Element]]:
+    """A menu may have links of the list's kind. Keep to the element with nearly all their worth."""
+    within: Counter[object] = Counter()
+    for link, *_ in links:
+        within.update(dict.fromkeys(link.ancestors, worth[link]))
+    best = max(links, key=lambda same: worth[same[0]])[0]
+    enough = _NEARLY_ALL_WORTH * max(within.values())
+    region = next(above for above in best.ancestors if within[above] >= enough)
+    # Its like siblings hold the rest of the list.
+    inside = [same for same in links if region.parent in set(same[0].ancestors)]
+    return inside if len(inside) > 1 else links
+
+
 def _label(link: Element) -> str:
     """An empty link may lie over its card."""
     strings = list(islice(link.stripped_strings, 8))
     if not strings and link.attr("aria-label") and isinstance(card := link.parent, Element):
         title = card.select_one("h1,h2,h3,h4")
         return tidy(title.text) if title and not title.find("a") else ""
-    return tidy(next((s for s in strings if not _NO_TITLE.fullmatch(s[:40])), ""))
+    return tidy(max(strings, key=len, default=""))
 
 
 def _is_in_frame(link: Element) -> bool:
@@ -93,7 +106,7 @@ def _entries(links: list[list[Element]], tree: Tree) -> list[Entry]:
         if len(links) == 1:  # nothing bounds its box
             box = link.closest("li,tr,article,dl") or link
         target = link.attr("href") or ""
-        url = absolute_url(tree.base_url, target) if target not in {"", "#"} else None
+        url = absolute_url(tree.base_url, target) if target != "#" else None
         entries.append(Entry(box, {"url": url, **_details(link, box, tree.declared_language)}))
     return entries
 

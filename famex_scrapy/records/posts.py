@@ -72,8 +72,15 @@ def find_posts(body: Element, form: Form) -> list[Post]:
             for role in roles[element]:
                 if post and getattr(post, role) is None:
                     setattr(post, role, element)
+    if len(posts) == 1:  # no other post bounds its box
+        posts[0].box = _around([*posts[0].parts, *filter(None, (posts[0].date, posts[0].author))])
     # What comes before the first date or name is the article, or an opening post.
     return list(dropwhile(lambda post: not (post.date or post.author), posts))
+
+
+def _around(elements: list[Element]) -> Element:
+    shared = set.intersection(*(set(element.ancestors) for element in elements))
+    return next(e for e in elements[0].ancestors if e in shared and isinstance(e, Element))
 
 
 def _with_what_is_between(run: list[Element]) -> list[Element]:

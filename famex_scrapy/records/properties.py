@@ -9,12 +9,13 @@ from famex_scrapy.template.template import Template
 _MOST_BOXES, _LONGEST_BOX = 30, 6000
 
 
-def read_properties(tree: Tree, template: Template) -> dict[str, str]:
+def read_properties(tree: Tree, template: Template, title: str | None) -> dict[str, str]:
     found: dict[str, str] = {}
     for selector in template.property_boxes:
         for box in tree.body.select(selector)[:_MOST_BOXES]:
             if len(box.text) <= _LONGEST_BOX:
-                pairs = list(read_pairs(read_blocks(box).texts, template.labels))
+                blocks = [text for text in read_blocks(box).texts if text != title]
+                pairs = list(read_pairs(blocks, template.labels))
                 # A rarer label counts in the company of a usual one.
                 if any(pair.label in template.labels for pair in pairs):
                     for pair in pairs:

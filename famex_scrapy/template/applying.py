@@ -1,11 +1,12 @@
 """Read a page by the template that it matches: its body, headline, credits and files."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
 from functools import partial
 from itertools import islice
 
 from famex_scrapy.body import RICH_FORMATS, Body, Passage
 from famex_scrapy.metadata.headlines import find_headline
+from famex_scrapy.metadata.labels import read_pairs
 from famex_scrapy.metadata.nearby import is_elsewhere
 from famex_scrapy.metadata.publication import read_credits
 from famex_scrapy.page.blocks import read_blocks
@@ -46,12 +47,16 @@ def apply(
     head = [block for block in blocks.texts[: kept.start] if is_date_line(block)]
     anchor = headline or tree.body.select_one(template.headline or "h1")
     article = [*filter(None, [anchor]), found.containers[0]]
-    date_line = "\n".join([_line(tree, template.date, article), *head])
-    bylines = [_line(tree, selector, article) for selector in template.bylines]
+    dated = _slots(tree, [template.date], article)
+    credited = _slots(tree, template.bylines, article)
+    date_line, bylines = "\n".join([*map(_text, dated), *head]), map(_text, credited)
     byline = "\n".join([*bylines, *head, *credit_lines(blocks.texts, kept.start, kept.stop)])
     body.published, body.author, body.source = read_credits(
         tree, url, date_line, byline, anchor, alone=method == "page"
     )
+    lines = [_text(e) for e in dated + credited if len(e.text.strip()) < _LINE_LENGTH] + head
+    stated = [pair for line in lines if line for pair in read_pairs([line], ())]
+    body.properties = {pair.label: pair.value for pair in stated}
     return body
 
 
@@ -82,10 +87,10 @@ def _add_files(body: Body, tree: Tree, found: Match, boilerplate: Set[str]) -> l
     return beside
 
 
-def _line(tree: Tree, selector: str | None, article: list[Element]) -> str:
-    """Return the text of a date or byline slot, whose parts may be like siblings."""
-    elements = tree.body.select(selector)[:_PARTS_OF_A_LINE] if selector else []
-    return "\n".join(_text(element) for element in elements if not is_elsewhere(element, article))
+def _slots(tree: Tree, selectors: Iterable[str | None], article: list[Element]) -> list[Element]:
+    """Return the elements of date or byline slots, whose parts may be like siblings."""
+    found = [e for s in selectors if s for e in tree.body.select(s)[:_PARTS_OF_A_LINE]]
+    return [element for element in found if not is_elsewhere(element, article)]
 
 
 def _text(element: Element) -> str:

@@ -60,6 +60,9 @@ def listing_probability(table: BlockTable, dictionary: Dictionary) -> float:
     # A short note that points nowhere is no listing, whatever its URL looks like.
     if features["closed"] >= 1 > features["links"] and features["own_blocks"] <= _BLOCKS_OF_A_NOTE:
         return 0.0
+    # Nor does "?page=2" make one of a text without a list: it is a later part of an article.
+    if table.has_pager and features["closed"] >= 2 and features["longest_list"] < _FEWEST_ENTRIES:
+        features["index_word"] = False
     return logistic("listing", features)
 
 

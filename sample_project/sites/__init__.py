@@ -1,1 +1,1 @@
-"""Two small invented sites, so that the sample crawl needs no network."""
+"""Three small invented sites, so that the sample crawl needs no network."""

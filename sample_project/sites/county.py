@@ -57,6 +57,11 @@ ARTICLES = (
 )  # fmt: skip
 
 _SECTIONS = {"/": "网站首页", "/news/": "政务动态", "/notices/": "通知公告"}
+REPORT = (
+    "过去一年，全县新修乡村道路四十六公里，改造老旧小区九个，新增公办幼儿园学位三百个。",
+    "来年将继续推进城乡供水一体化，完成两座危桥的重建，并在每个乡镇设立一处便民服务点。",
+)
+_FEATURES = '<a href="/policy/7.html">政策文件</a> <a href="/report/2026.html">年度回顾</a>'
 
 
 def pages() -> dict[str, str]:
@@ -67,7 +72,36 @@ def pages() -> dict[str, str]:
     site["/"] = _listing("最新发布", links[6:12])
     site["/news/"] = _listing("政务动态", links[:12])
     site["/notices/"] = _listing("通知公告", [links[12], links[5], links[6], links[9]])
-    return site
+    site["/"] = site["/"].replace("<div class=fy>", f"<p>{_FEATURES}</p><div class=fy>")
+    parts = {f"/report/2026{'_2' * (part == 2)}.html": report_page(part) for part in (1, 2)}
+    return site | parts | {"/policy/7.html": policy_page()}
+
+
+def policy_page() -> str:
+    """A document that states its properties in a table above its text."""
+    table = """<table class="xxgk"><tr><th>索 引 号<td>11000000/2026-00007<th>发文字号<td>青政发〔2026〕7号
+<tr><th>发布机构<td>青岚县人民政府<th>成文日期<td>2026年5月18日</table>"""
+    return _framed(
+        "古树名木保护办法",
+        "政策文件",
+        f"""{table}<h1>古树名木保护办法</h1><div class="zcwj">
+<p>第一条　树龄在一百年以上的树木，由县林业部门登记造册，设立标牌，并指定专人养护。
+<p>第二条　在树冠外五米的范围内，不得挖坑取土、堆放杂物或者铺设不透水的地面。</div>""",
+    )
+
+
+def report_page(part: int) -> str:
+    """An article that is split over two pages."""
+    pager = ('[1] <a href="2026_2.html">[2]</a>', '<a href="2026.html">[1]</a> [2]')[part - 1]
+    return _framed(
+        "二〇二六年工作回顾",
+        "政务动态",
+        f"""<table width="96%">
+<tr><td class="bt" align="center"><font size="5"><b>二〇二六年工作回顾</b></font>
+<tr><td class="xx" align="center">发布时间：2026-12-28　来源：县政府办公室　浏览次数：6{part}
+<tr><td class="zw"><p><font face="宋体">{REPORT[part - 1]}</font><p>{pager}
+</table>""",
+    )
 
 
 def article_page(number: int, section: str = "政务动态") -> str:

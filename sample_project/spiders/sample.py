@@ -10,12 +10,12 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy.linkextractors import LinkExtractor
 
-from sample_project.sites import blog, county
+from sample_project.sites import blog, county, forum
 from sample_project.sites.server import serve
 
 
 class SampleSpider(Spider):
-    """Crawls two built-in sites on loopback, or any real site with `-a url=...`."""
+    """Crawls three built-in sites on loopback, or any real site with `-a url=...`."""
 
     name = "sample"
     url: str | None = None
@@ -38,7 +38,7 @@ class SampleSpider(Spider):
         if self.url:
             yield Request(self.url)
             return
-        for site in (county, blog):
+        for site in (county, blog, forum):
             yield Request(self._servers.enter_context(serve(site.pages(), site.ENCODING)))
 
     def parse(self, response: Response) -> Iterator[Request]:

@@ -73,6 +73,7 @@ def _labels_without_colon(page: SlottedPage, near: list[int]) -> set[str]:
         tag, next_tag = (outline.steps[row].tag for row in outline.holders[at : at + 2])
         is_cell = tag in _LABEL_TAGS and next_tag != "th"
         is_constant = rarity.common[at] > 0.2 or (is_cell and rarity.peers == 1)
+        is_constant = is_constant and table.pointing[at + 1] < 0.5
         if is_constant and (is_cell or rarity.counts[at + 1] < rarity.counts[at] / 2):
             is_value = last == at - 1 and _is_beside(outline, last, at)
             if not is_value and _is_beside(outline, at, at + 1):

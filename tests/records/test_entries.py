@@ -1,0 +1,49 @@
+import pytest
+
+from famex_scrapy import extract
+from sample_project.sites import blog
+from tests import sites
+
+
+def listing_of(html):
+    pages = [*sites.articles(range(12)), ("https://town.example/news/", html)]
+    return extract(pages, formats=["entries"])[-1]
+
+
+def test_a_listing_gives_its_main_list_and_no_menu_or_sidebar():
+    pages = [(f"https://blog.example{path}", html) for path, html in blog.pages().items()]
+    home = extract(pages, formats=["entries"])[-3]
+    assert home["entries"] == [
+        {
+            "url": f"https://blog.example/posts/{post.slug}/",
+            "title": post.title,
+            "published": None,
+            "summary": f"{post.paragraphs[0][:70]}…",
+        }
+        for post in blog.POSTS[6:]
+    ]
+    assert home["text"].split("\n") == [
+        part for e in home["entries"] for part in (e["title"], e["summary"])
+    ]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<li><a href="/a/{n}.html">{title}</a><span>2026-03-{day}</span></li>',
+        '<li style="display:none"><span>2026-03-{day}</span><a href="/a/{n}.html" title="{title}">{short}...</a></li>',
+        '<li><a href="/a/{n}.html"><div>{day}</div><div>2026-03</div><h3>{title}</h3></a></li>',
+        '<li><h2>{title}</h2><time datetime="2026-03-{day}">Monday</time><a href="/a/{n}.html" aria-label="Open"></a></li>',
+    ],
+    ids=["plain", "switched by a script", "card", "empty link"],
+)
+def test_each_form_of_entry_has_its_url_title_and_date(row):
+    wanted = [(n, sites.headline(n), n - 30) for n in range(40, 58)]
+    rows = "".join(
+        row.format(n=n, title=title, short=title[:25], day=day) for n, title, day in wanted
+    )
+    pager = '<li><a href="/news/2">Next page</a></li>'
+    item = listing_of(sites.framed("News", f'<ul class="rows">{rows}{pager}</ul>'))
+    assert [(e["url"], e["title"], e["published"]) for e in item["entries"]] == [
+        (f"https://town.example/a/{n}.html", title, f"2026-03-{day}") for n, title, day in wanted
+    ]

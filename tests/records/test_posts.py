@@ -1,0 +1,67 @@
+import pytest
+
+from famex_scrapy import extract
+from sample_project.sites import forum
+from tests import sites
+
+
+def threads(**options):
+    return extract(
+        [(f"https://forum.example{path}", html) for path, html in forum.pages().items()], **options
+    )[:-1]
+
+
+def test_each_post_has_its_author_date_and_text_even_in_a_thread_of_one():
+    for item, posts in zip(threads(formats=["posts"]), forum.THREADS.values(), strict=True):
+        assert item["posts"] == [
+            {"author": p.author, "published": p.date.replace(" ", "T") + ":00", "text": p.text}
+            for p in posts
+        ]
+
+
+def test_a_threads_text_and_credits_are_its_posts_whether_they_are_asked_for_or_not():
+    for item, posts in zip(threads(formats=["markdown"]), forum.THREADS.values(), strict=True):
+        assert (item["kind"], item["text"]) == ("article", "\n".join(post.text for post in posts))
+        assert item["markdown"] == item["text"].replace("\n", "\n\n")
+        assert (item["author"], item["published"][:10]) == (posts[0].author, posts[0].date[:10])
+
+
+def test_a_stored_form_reads_tomorrows_lone_post(tmp_path):
+    threads(store=tmp_path / "store")
+    title, (post,) = list(forum.THREADS.items())[-1]
+    page = "https://forum.example/topic/999.html", forum.thread_page(title)
+    (item,) = extract([page], store=tmp_path / "store", formats=["posts"])
+    assert [(p["author"], p["text"]) for p in item["posts"]] == [(post.author, post.text)]
+
+
+def comment(number, replies=""):
+    return (
+        f'<li class="c"><cite>Reader {"ABCDE"[number % 5]}</cite> <a href="#">May {number % 28 + 1}, 2026 at 9:15 am</a>'
+        f'<p>{sites.paragraphs(-number - 1)[0]}</p><a href="#">Reply</a><ol>{replies}</ol></li>'
+    )
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_comments_and_their_replies_are_records_and_never_text(count):
+    def page(n, count=3):
+        nested = [comment(3 * n), comment(3 * n + 1, comment(3 * n + 2))][: min(count, 2)]
+        return sites.article(n, after=f'<ol id="comments">{"".join(nested)}</ol>')
+
+    pages = [*sites.articles(range(11), page=page), *sites.articles([20], page=page, count=count)]
+    item = extract(pages, formats=["posts", "comments"])[-1]
+    assert (item["text"], item["posts"], item["author"]) == (sites.body(20), [], "Ann Example")
+    assert [(c["author"], c["published"][:10], c["text"]) for c in item["comments"]] == [
+        (f"Reader {'ABCDE'[n % 5]}", f"2026-05-{n % 28 + 1:02}", sites.paragraphs(-n - 1)[0])
+        for n in range(60, 60 + count)
+    ]
+
+
+def test_a_changelog_is_no_thread():
+    def page(n):
+        releases = "".join(
+            f"<h2>2026-0{k + 1}-15</h2><p>{text}</p>" for k, text in enumerate(sites.paragraphs(n))
+        )
+        return sites.article(n, releases)
+
+    for item in extract(sites.articles(range(12), page=page), formats=["posts", "comments"]):
+        assert (item["posts"], item["comments"], "2026-02-15" in item["text"]) == ([], [], True)
