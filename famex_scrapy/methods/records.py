@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from famex_scrapy.body import Body, Decision, Passage
 from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
+from famex_scrapy.methods.plain import link_labels
 from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import ends_sentence
+from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.records.entries import find_entries
 from famex_scrapy.records.properties import read_properties
@@ -19,8 +20,8 @@ from famex_scrapy.template.matching import Match
 from famex_scrapy.template.sites import Site
 from famex_scrapy.template.template import Template
 
-# In characters: a listing with more sentences than this beside its list keeps them in its text.
-_MOST_PROSE = 300
+# In bytes: a listing with more text of its own than this beside its list keeps it in its text.
+_MOST_BESIDE = 300
 
 
 class Records:
@@ -68,13 +69,14 @@ class Records:
         if not (entries := find_entries(tree, dictionary)):
             return found
         found.entries = [entry.record for entry in entries if entry.record["url"]]
+        if found.method == "template":  # which has trimmed it, and may know better than we
+            return found
         root = excerpt(entry.box for entry in entries)
         blocks = read_blocks(root)
         listed = set(blocks.texts)
-        beside = [
-            b for b in found.blocks if b not in listed and dictionary.counts[masked_key(b)] < 2
-        ]
-        if sum(map(len, filter(ends_sentence, beside))) > _MOST_PROSE:
+        beside = set(found.blocks) - listed - link_labels(tree)
+        rare = [block for block in beside if dictionary.counts[masked_key(block)] < 2]
+        if size_of("".join(rare)) > _MOST_BESIDE:
             return found
         everything = range(len(blocks.texts))
         new = Passage(root, blocks, tree.base_url).body("", everything, self._formats, tight=False)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from famex_scrapy.body import Record
 from famex_scrapy.page.blocks import excerpt, read_blocks
+from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tags import Element, Text
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.records.post_forms import discover_form
@@ -17,10 +18,10 @@ from famex_scrapy.template.matching import Match
 _ENOUGH_VOTES = 60
 _MOST_FORMS, _FORMS_TRIED = 20, 3
 # The posts are the body only if they leave out no more than this share of the sentences that the
-# template has kept, and this many characters for each post's user card and signature.
+# template has kept, and this many bytes for each post's user card and signature.
 _MOST_LOST, _USER_CARD = 0.2, 150
-# In characters: text before the first post that is an opening post of another form.
-_SHORTEST_OPENING = 20
+# In bytes: a line of prose, rather than a button or a label.
+_SHORTEST_LINE = 40
 
 
 @dataclass(slots=True)
@@ -93,15 +94,15 @@ def read_discussion(
         is_thread = found.template.is_forum and bool(forms.votes)
         return Discussion(found, [], [], is_thread)
     opening_text = "\n".join(read_blocks(opening).texts)
-    has_opening = len(opening_text) >= _SHORTEST_OPENING and not _is_one_line(opening_text, tree)
+    has_opening = _is_a_post(opening_text, tree, found, posts[0])
     if has_opening and not found.template.is_forum:
         comments = [record for record in records if record["text"] and _is_signed(record)]
         return Discussion(replace(found, body=opening) if any(inside) else found, [], comments)
     texts = [*[opening] * has_opening, *map(text_of, posts)]
-    prose = {string for string in kept if len(string) > 2 * _SHORTEST_OPENING}
+    prose = {string for string in kept if size_of(string) > _SHORTEST_LINE}
     lost = prose.difference(*(text.stripped_strings for text in texts))
     lost -= {s for signature in tree.body.select(SIGNATURES) for s in signature.stripped_strings}
-    if len("".join(lost)) > _MOST_LOST * len("".join(prose)) + _USER_CARD * len(posts):
+    if size_of("".join(lost)) > _MOST_LOST * size_of("".join(prose)) + _USER_CARD * len(posts):
         return Discussion(found, [], [])
     first: list[Record] = [{"author": None, "published": None, "text": opening_text}]
     records = [record for record in first * has_opening + records if record["text"]]
@@ -128,15 +129,18 @@ def _text_before(found: Match, first: Post) -> Element:
     for node in list(before.descendants):
         if isinstance(node, Text) and (text := node.data.strip()):
             has_ended = has_ended or text not in earlier
-            if has_ended or (text in inside and len(text) < 40):
+            if has_ended or (text in inside and len(text) < _SHORTEST_LINE):
                 node.data = ""
         elif has_ended and isinstance(node, Element) and node.tag == "img":
             node.extract()
     return before
 
 
-def _is_one_line(text: str, tree: Tree) -> bool:
-    """The thread's title and its buttons are no post."""
-    return not any(
-        len(line) > 2 * _SHORTEST_OPENING and line not in tree.title for line in text.split("\n")
+def _is_a_post(opening: str, tree: Tree, found: Match, first: Post) -> bool:
+    """Tell an opening post of another form from the thread's title and its buttons."""
+    lines = [line for line in opening.split("\n") if line not in tree.title]
+    own_box, above = found.containers[0], {first.parts[0], *first.parts[0].ancestors}
+    stands_apart = (
+        found.template.repeats and own_box not in above and first.box not in own_box.ancestors
     )
+    return any(stands_apart or size_of(line) > _SHORTEST_LINE for line in lines)

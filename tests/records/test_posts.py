@@ -65,3 +65,21 @@ def test_a_changelog_is_no_thread():
 
     for item in extract(sites.articles(range(12), page=page), formats=["posts", "comments"]):
         assert (item["posts"], item["comments"], "2026-02-15" in item["text"]) == ([], [], True)
+
+
+def test_an_opening_post_of_short_lines_and_a_form_of_its_own_is_kept():
+    def lines(n):
+        return [" ".join(paragraph.split()[:4]) for paragraph in sites.paragraphs(n)]
+
+    def page(n):
+        replies = "".join(
+            f'<div class="reply"><a class="user" href="/u/{k}">Reader {"ABCDE"[k]}</a>'
+            f"<time>2026-05-0{k + 1} 09:15</time>"
+            f'<div class="post">{sites.paragraphs(50 * n + k + 50)[0]}</div></div>'
+            for k in range(4)
+        )
+        opening = f'<div class="first"><div class="post">{"<br>".join(lines(n))}</div></div>'
+        return f"<title>Topic {n}</title><h1>Topic {n}</h1>{opening}{replies}"
+
+    for n, item in enumerate(extract(sites.articles(range(12), page=page), formats=["posts"])):
+        assert item["text"].split("\n")[:3] == lines(n)
