@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, Self
 
 from famex_scrapy.body import Record
 from famex_scrapy.page.blocks import excerpt, read_blocks
+from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tags import Element, Text
+from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.records.post_forms import discover_form
 from famex_scrapy.records.posts import SIGNATURES, Form, Post, find_posts, records_of, text_of
@@ -22,6 +24,8 @@ _MOST_FORMS, _FORMS_TRIED = 20, 3
 _MOST_LOST, _USER_CARD = 0.2, 150
 # In bytes: a line of prose, rather than a button or a label.
 _SHORTEST_LINE = 40
+# In bytes: shorter lines are a text too if the page's own add up to this.
+_SHORTEST_VERSES = 60
 
 
 @dataclass(slots=True)
@@ -94,7 +98,7 @@ def read_discussion(
         is_thread = found.template.is_forum and bool(forms.votes)
         return Discussion(found, [], [], is_thread)
     opening_text = "\n".join(read_blocks(opening).texts)
-    has_opening = _is_a_post(opening_text, tree, found, posts[0])
+    has_opening = _is_a_post(opening_text, tree, found, posts[0], boilerplate)
     if has_opening and not found.template.is_forum:
         comments = [record for record in records if record["text"] and _is_signed(record)]
         return Discussion(replace(found, body=opening) if any(inside) else found, [], comments)
@@ -136,9 +140,15 @@ def _text_before(found: Match, first: Post) -> Element:
     return before
 
 
-def _is_a_post(opening: str, tree: Tree, found: Match, first: Post) -> bool:
+def _is_a_post(
+    opening: str, tree: Tree, found: Match, first: Post, boilerplate: Container[str]
+) -> bool:
     """Tell an opening post of another form from the thread's title and its buttons."""
     lines = [line for line in opening.split("\n") if line not in tree.title]
+    labels = {tidy(link.text) for link in found.body.iter_elements("a")}
+    own = [line for line in lines if line not in labels and masked_key(line) not in boilerplate]
+    if size_of("".join(own)) > _SHORTEST_VERSES:
+        return True
     own_box, above = found.containers[0], {first.parts[0], *first.parts[0].ancestors}
     stands_apart = (
         found.template.repeats and own_box not in above and first.box not in own_box.ancestors

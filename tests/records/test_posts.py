@@ -67,7 +67,7 @@ def test_a_changelog_is_no_thread():
         assert (item["posts"], item["comments"], "2026-02-15" in item["text"]) == ([], [], True)
 
 
-def test_an_opening_post_of_short_lines_and_a_form_of_its_own_is_kept():
+def test_a_text_of_short_lines_above_posts_is_kept():
     def lines(n):
         return [" ".join(paragraph.split()[:4]) for paragraph in sites.paragraphs(n)]
 
