@@ -1,7 +1,7 @@
 """What every method returns, and how it is made from a run of blocks."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from famex_scrapy.page.blocks import Blocks
@@ -21,6 +21,12 @@ class Decision(NamedTuple):
     text: str
     kept: bool
     reason: str
+
+
+class WholePage(NamedTuple):
+    title: str = ""
+    blocks: Sequence[str] = ()
+    documents: Sequence[str] = ()  # their URLs
 
 
 @dataclass(slots=True)
@@ -45,12 +51,20 @@ class Body:
     parts: list[str] = field(default_factory=list)  # the URLs of the pages that were joined
     linked_data: list[dict[str, Any]] = field(default_factory=list)
     refusal: str | None = None
-    needs_scripts: bool = False  # a script would draw its text
+    why_empty: str | None = None  # where the page itself shows why it has no text
+    missed_selectors: Sequence[str] = ()  # the keys of the user's selectors that found nothing
     # What the method knows about its own result, by name. `confidence` is estimated from it.
     signals: dict[str, float] = field(default_factory=dict)
     doubt: str | None = None  # why the page failed its template's check, if it did
     # Lists every block of the page. Only the report asks, and only for a few pages.
     decisions: Callable[[], list[Decision]] = list
+    # Only `change` asks, and only where the body differs from the last one.
+    whole_page: Callable[[], WholePage] = WholePage
+
+    def without_tree(self) -> "Body":
+        """Return a copy that can wait, since it doesn't keep its page's tree in memory."""
+        whole = self.whole_page()
+        return replace(self, decisions=list, whole_page=lambda: whole)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,22 +1,19 @@
 """The one engine behind the crawl, `extract()` and the command."""
 
-import logging
 from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from famex_scrapy.body import Body
-from famex_scrapy.duplicates.index import DuplicateIndex
-from famex_scrapy.duplicates.signature import Text
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
-from famex_scrapy.item import BodyItem, body_item
+from famex_scrapy.finishing import Finishing
+from famex_scrapy.item import BodyItem
 from famex_scrapy.methods.extraction import Extraction
 from famex_scrapy.methods.method import Wait
 from famex_scrapy.methods.selected import check_selectors
+from famex_scrapy.monitoring.health import HostHealth
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
 from famex_scrapy.page.parsed import ParsedPage
@@ -24,11 +21,6 @@ from famex_scrapy.pending import PendingPage
 from famex_scrapy.records.parts import Parts, joined
 from famex_scrapy.store.opening import open_store
 from famex_scrapy.store.spool import Spool
-
-if TYPE_CHECKING:
-    from famex_scrapy.report.report import Report
-
-logger = logging.getLogger(__name__)
 
 
 class Engine:
@@ -52,10 +44,9 @@ class Engine:
         self.parts: Parts[PendingPage] = Parts(options.max_wait)
         self.families = Families(self.store)
         self._extraction = Extraction(options, self.store, self.stats)
-        self._report = self._open_report()
-        self._duplicates = (
-            DuplicateIndex(self.store, options.similarity) if options.duplicates else None
-        )
+        method = self._extraction.method
+        self._finishing = Finishing(options, self.store, method, self.stats, self._fail)
+        self._has_ended = False
         # For each release, the steps that remain. A step makes one item.
         self._unfinished: deque[Iterator[PendingPage]] = deque()
 
@@ -111,11 +102,19 @@ class Engine:
     def delivered(self, *pages: PendingPage) -> None:
         for pending in pages:
             self.finish(pending)  # a page without items still teaches, and needs its row
+            is_seen = pending.has_arrived and not pending.has_failed
+            if is_seen and pending.version and (changes := self._finishing.changes):
+                changes.delivered(pending.url, pending.version)
             for part in (pending, *pending.later_parts):
                 if pending.is_due_again:
                     self._keep_in_spool(part)
                 elif part.row is not None:
                     self.holding.forget(part.row)
+
+    def confirm(self) -> None:
+        """The items delivered so far are safe with the user, so their pages count as seen."""
+        if self._finishing.changes:
+            self._finishing.changes.confirm()
 
     def recover(self) -> deque[int]:
         """List the rows that a killed run left in the spool, for `readmit`."""
@@ -130,11 +129,18 @@ class Engine:
             self.holding.forget(row)
         return release
 
-    def close(self) -> None:
+    def end_run(self, asked: frozenset[str] = frozenset()) -> list[HostHealth]:
+        """Save what was learned, write the report, and return the hosts, the worst first."""
+        self._has_ended = True
         self._finish_all()
         self._save()
-        if self._report:
-            self._report.write()
+        return self._finishing.end_run(asked)
+
+    def close(self) -> None:
+        if not self._has_ended:
+            self.end_run()
+        if self._finishing.changes:
+            self._finishing.changes.close()
         self.store.close()
         self._spool.close()
 
@@ -165,7 +171,7 @@ class Engine:
         body = joined([part.source for part in parts if isinstance(part.source, Body)])
         body.parts = [part.url for part in parts]
         first.spider_items = next((p.spider_items for p in parts if p.spider_items != []), [])
-        first.item = self._item(first.url, self.families.find(first.family), body)
+        self._finishing.finish(first, self.families.find(first.family), body)
         return first
 
     def _keep_in_spool(self, pending: PendingPage) -> None:
@@ -191,50 +197,15 @@ class Engine:
             assert source is not None
             body = source if isinstance(source, Body) else read_body(source)
             if self.options.join_pages and body.pager and not body.listing:
-                pending.source = replace(body, decisions=list)  # which would keep its tree
+                pending.source = body.without_tree()
             else:
-                # Set last: the event loop takes it at once, while we may be in a thread.
-                pending.item = self._item(pending.url, family, body)
+                self._finishing.finish(pending, family, body)
             yield pending
-
-    def _item(self, url: str, family: Family, body: Body) -> BodyItem:
-        item = body_item(url, family.key, body, self.options)
-        if self._duplicates and item["kind"] != "refused":
-            self._mark_duplicate(item, body)
-        self.stats[f"kind/{item['kind']}"] += 1
-        if body.method:
-            self.stats[f"method/{body.method}"] += 1
-        self.stats["doubted"] += bool(body.doubt)
-        if self._report:
-            self._report.add(family, body, item)
-        return item
-
-    def _mark_duplicate(self, item: BodyItem, body: Body) -> None:
-        assert self._duplicates is not None
-        if item["kind"] != "article" or not body.blocks:
-            self._duplicates.retire(item["url"])
-            return
-        text = Text(item["url"], body.blocks, body.title, body.published, body.attachments)
-        try:
-            original = self._duplicates.original_of(text)
-        except Exception:
-            logger.warning("Could not check %s for duplicates", text.url, exc_info=True)
-            return
-        if original:
-            item["duplicate_of"], item["similarity"] = original
-            self.stats["duplicates"] += 1
 
     def _save(self, family: Family | None = None) -> None:
         if self.store.lasting:
             self.families.save(family.host if family else None)
             self._extraction.method.save(family)
-
-    def _open_report(self) -> "Report | None":
-        if not self.options.report:
-            return None
-        from famex_scrapy.report.report import Report  # loads Jinja
-
-        return Report(Path(self.options.report).expanduser(), self._extraction.method)
 
     def _fail(self, error: StoreError) -> None:
         self.failure = self.failure or error

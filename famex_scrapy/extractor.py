@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, Self
 
 from scrapy.http import Response
@@ -21,7 +22,8 @@ Content = str | bytes | Response
 class Extractor:
     """Takes pages one at a time, and returns their items as their families are released.
 
-    The keywords are the settings without `FAMEX_`, in lower case: docs/settings.md.
+    The keywords are the settings without `FAMEX_`, in lower case: docs/settings.md. For
+    `change`, a page counts as seen when the caller comes back after its item without an error.
     """
 
     def __init__(self, **options: Any) -> None:
@@ -34,23 +36,33 @@ class Extractor:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, *exception: object) -> None:
+        self._close(confirm=kind is None)
 
     def feed(self, url: str, html: Content) -> list[BodyItem]:
         """Return the items that this page released: its own, its family's, or none."""
+        self._engine.confirm()
         return [item for _, item in self._feed(url, html)]
 
     def flush(self) -> list[BodyItem]:
         """Return the items of all pages that are still held."""
-        return list(self.drain())
+        self._engine.confirm()
+        return [item for _, item in self._drain()]
 
     def drain(self) -> Iterator[BodyItem]:
         """Like `flush`, but a family at a time, for when many pages are held."""
-        return (item for _, item in self._drain())
+        self._engine.confirm()
+        for release in self._releases():
+            yield from (item for _, item in self._items(release))
+            self._engine.confirm()
 
     def close(self) -> None:
         """Save what was learned. Flush first: pages that are still held give no items."""
+        self._close(confirm=True)
+
+    def _close(self, *, confirm: bool) -> None:
+        if confirm:
+            self._engine.confirm()
         if held := self._engine.held:
             logger.warning("%d held pages are discarded: call flush() before closing", held)
         self._engine.close()
@@ -72,17 +84,20 @@ class Extractor:
         return items
 
     def _drain(self) -> Iterator[tuple[int, BodyItem]]:
-        for family in self._engine.held_families():
-            yield from self._items(self._engine.release(family))
-        yield from self._items(self._engine.release_parts())
+        return chain.from_iterable(map(self._items, self._releases()))
+
+    def _releases(self) -> Iterator[list[PendingPage]]:
+        yield from map(self._engine.release, self._engine.held_families())
+        yield self._engine.release_parts()
 
     def _items(self, release: list[PendingPage]) -> list[tuple[int, BodyItem]]:
         """Return each item that is not dropped, with its page's place in the input."""
         items = []
         for pending in release:
             item = self._engine.finish(pending)
+            pending.has_arrived = not reason_to_drop(item, self._options)
             self._engine.delivered(pending)
-            if not reason_to_drop(item, self._options):
+            if pending.has_arrived:
                 items.append((pending.spider_items, item))
         return items
 

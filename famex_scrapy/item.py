@@ -9,8 +9,10 @@ from famex_scrapy.exporting import json_where_flat, plain_line, plain_value
 from famex_scrapy.options import Options
 from famex_scrapy.template.confidence import confidence_of
 
-_NO_TEXT = "the page has no text of its own"
-_NEEDS_SCRIPTS = "the page needs JavaScript to show its text"
+_NO_BODY = (
+    "the page has text, but none of it was taken for a body. It may be a log-in or error page;"
+    " if it has a body, name that in FAMEX_SELECTORS"
+)
 
 
 class BodyItem(Item):
@@ -60,7 +62,7 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
     if error:
         kind = "refused"
     elif not (body.listing or text or body.pictures or body.attachments):
-        kind, error = "empty", _NEEDS_SCRIPTS if body.needs_scripts else _NO_TEXT
+        kind, error = "empty", body.why_empty or _NO_BODY
     item = BodyItem(
         url=url,
         family=family,
@@ -89,7 +91,9 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
 def reason_to_drop(item: BodyItem, options: Options) -> str | None:
     """Return the entry of FAMEX_DROP that applies to *item*, if one does."""
     for reason in options.drop:
-        if item["kind"] == reason or (reason == "duplicate" and item["duplicate_of"]):
+        if reason in (item["kind"], item["change"]) or (
+            reason == "duplicate" and item["duplicate_of"]
+        ):
             return reason
     return None
 

@@ -77,17 +77,33 @@ def test_duplicates_and_suspect_pages_are_listed(tmp_path):
         "https://town.example/a/1.html",
         "https://b.example/a/1.html",
     ]
-    assert [a.text for a in page.select("#suspects a")] == [
-        "https://town.example/e",
-        "https://b.example/a/1.html",
+    row = page.select_one("#hosts tbody tr")
+    assert row.select("td")[-1].text.strip() == "1 of 11 pages are empty or refused"
+    worst = page.select_one(row.select_one("a").attr("href")).select_one(".worst")
+    assert worst.text.startswith("https://town.example/e empty: the page has no text")
+
+
+@pytest.mark.parametrize("site", [blog, county])
+def test_a_templates_settings_entry_gives_its_bodies(tmp_path, site):
+    pages = [(f"https://a.example{path}", html) for path, html in site.pages().items()]
+    exec(report(tmp_path, pages).select_one("pre").text, settings := {})
+    pasted = extract(pages, selectors=settings["FAMEX_SELECTORS"])
+    learned = [
+        (a, b) for a, b in zip(extract(pages), pasted, strict=True) if b["method"] == "selector"
     ]
+    assert len(learned) >= 8
+    for ours, theirs in learned:
+        assert (ours["title"], ours["published"]) == (theirs["title"], theirs["published"])
+        assert theirs["text"].startswith(ours["text"])
+        assert theirs["text"].count("\n") <= ours["text"].count("\n") + 3  # the lines at its edge
 
 
-def test_the_report_stays_small_for_many_hosts(tmp_path):
-    report(
-        tmp_path, [page for n in range(400) for page in sites.articles([n % 200], f"h{n}.example")]
-    )
-    assert (tmp_path / "report.html").stat().st_size < 150_000
+def test_the_report_keeps_to_its_size_and_still_has_each_hosts_row(tmp_path, monkeypatch):
+    monkeypatch.setattr("famex_scrapy.report.report._LARGEST_PAGE", 300_000)
+    pages = [page for n in range(400) for page in sites.articles([n % 200], f"h{n}.example")]
+    page = report(tmp_path, pages)
+    assert (tmp_path / "report.html").stat().st_size < 320_000
+    assert len(page.select("#hosts tbody tr")) == len(page.select("section.host")) == 400
 
 
 def test_a_browser_shows_page_content_as_text(tmp_path):

@@ -1,5 +1,6 @@
 """The `famex` command. Its subcommands load Scrapy only when they run, so that help is quick."""
 
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -79,6 +80,16 @@ def _format_of(output: str, to: str | None) -> str:
     )
 
 
+def _compiled(_: click.Context, __: click.Parameter, given: list[str]) -> list[re.Pattern[str]]:
+    try:
+        return list(map(re.compile, given))
+    except re.error as error:
+        raise click.BadParameter(f"{error.pattern!r} is no regular expression: {error}") from None
+
+
+_PATTERNS: dict[str, Any] = {"multiple": True, "metavar": "RE", "callback": _compiled}
+
+
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -99,21 +110,28 @@ def main() -> None:
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(min=1), help="Stop after this many pages.")
 @click.option(
+    "--allow", **_PATTERNS, help="Follow only links that match this regular expression. Repeatable."
+)
+@click.option("--deny", **_PATTERNS, help="Follow no link that matches this one. Repeatable.")
+@click.option(
     "-s", "--set", "settings", multiple=True, metavar="NAME=VALUE", help="A Scrapy setting."
 )
 @_shared_flags
 def crawl(
     urls: tuple[str, ...],
     limit: int | None,
+    allow: list[re.Pattern[str]],
+    deny: list[re.Pattern[str]],
     settings: tuple[str, ...],
     output: str,
     to: str | None,
     quiet: bool,
     **flags: Any,
 ) -> None:
-    """Crawl sites politely, staying on each and obeying its robots.txt."""
+    """Crawl sites politely, staying on each and obeying its robots.txt. A URL may be a sitemap."""
     from famex_scrapy.cli.crawl import crawl_sites
     from famex_scrapy.cli.output import Output
+    from famex_scrapy.cli.spider import Scope
 
     for setting in settings:
         if "=" not in setting:
@@ -121,7 +139,8 @@ def crawl(
     to = _format_of(output, to)
     options = _options(flags, to)
     overrides = dict(setting.split("=", 1) for setting in settings)
-    raise SystemExit(crawl_sites(urls, limit, options, overrides, Output(output, to, quiet=quiet)))
+    scope = Scope(limit, allow, deny)
+    raise SystemExit(crawl_sites(urls, scope, options, overrides, Output(output, to, quiet=quiet)))
 
 
 @main.command()
@@ -140,3 +159,24 @@ def extract(
     if Path(output).resolve() in {path.resolve() for path in paths if path.is_file()}:
         raise click.UsageError(f"The output would overwrite the input {output}.")
     raise SystemExit(extract_files(paths, _options(flags, to), Output(output, to, quiet=quiet)))
+
+
+@main.command()
+@click.argument("store")
+def sites(store: str) -> None:
+    """List the hosts that a store knows. STORE is an SQLite file or a redis:// URL."""
+    from famex_scrapy.cli.stores import list_sites
+
+    for line in list_sites(store):
+        click.echo(line)
+
+
+@main.command()
+@click.argument("store")
+@click.argument("hosts", metavar="HOST...", nargs=-1, required=True)
+def forget(store: str, hosts: tuple[str, ...]) -> None:
+    """Make a store learn hosts anew. It keeps which pages it has seen."""
+    from famex_scrapy.cli.stores import LOCAL_FILES, forget_hosts
+
+    for host in forget_hosts(store, hosts):
+        click.echo(f"{host or LOCAL_FILES} will be learned anew.")

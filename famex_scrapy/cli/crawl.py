@@ -11,14 +11,16 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 from scrapy.settings import Settings
 
+from famex_scrapy.checks import without_password
 from famex_scrapy.cli.extract import INTERRUPTED
 from famex_scrapy.cli.manners import Manners
 from famex_scrapy.cli.output import Output
-from famex_scrapy.cli.spider import SiteSpider
+from famex_scrapy.cli.spider import Scope, SiteSpider
 from famex_scrapy.crawl import internals
+from famex_scrapy.crawl.middleware import FamilyMiddleware
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem
-from famex_scrapy.options import Options, setting_name, without_password
+from famex_scrapy.options import Options, setting_name
 
 _SETTINGS = {
     "SPIDER_MIDDLEWARES": {"famex_scrapy.FamilyMiddleware": 10},
@@ -41,7 +43,7 @@ _SETTINGS = {
 
 def crawl_sites(
     urls: Sequence[str],
-    limit: int | None,
+    scope: Scope,
     options: dict[str, Any],
     overrides: dict[str, str],
     output: Output,
@@ -72,6 +74,8 @@ def crawl_sites(
             action()
         except OSError as error:
             output.fail(error)
+            if (middleware := crawler.get_spider_middleware(FamilyMiddleware)) and middleware.job:
+                middleware.job.monitor.output_has_failed = True
             internals.close_spider(crawler, "output_failed")
 
     def open_output() -> None:
@@ -85,7 +89,7 @@ def crawl_sites(
     # Not before the crawl starts: a wrong setting must not empty yesterday's output.
     crawler.signals.connect(open_output, signals.spider_opened)
     with output:
-        crawl = process.crawl(crawler, start_urls, limit, output)
+        crawl = process.crawl(crawler, start_urls, scope, output)
         process.start()
         if crawl.done() and not crawl.cancelled():
             crawl.result()  # raises what kept the crawl from starting

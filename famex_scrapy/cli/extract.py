@@ -15,7 +15,7 @@ INTERRUPTED = 128 + signal.SIGINT
 
 def extract_files(paths: Iterable[Path], options: dict[str, Any], output: Output) -> int:
     """Return the exit status. Ctrl-C stops reading, and what was read is still written."""
-    interrupted = False
+    interrupted, is_written = False, True
 
     def interrupt(*_: object) -> None:
         nonlocal interrupted
@@ -30,12 +30,16 @@ def extract_files(paths: Iterable[Path], options: dict[str, Any], output: Output
         signal.signal(signal.SIGINT, interrupt)
         try:
             for url, content in reader.pages(paths):
-                for item in extractor.feed(url, content):
+                items = extractor.feed(url, content)
+                is_written = False
+                for item in items:
                     output.write(item)
+                is_written = True
                 output.page_read()
                 if interrupted:
                     break
         finally:
-            for item in extractor.drain():
+            # After a failed write, draining would make the unwritten pages count as seen.
+            for item in extractor.drain() if is_written else ():
                 output.write(item)
     return INTERRUPTED if interrupted else int(bool(output.problems))

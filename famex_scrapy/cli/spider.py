@@ -1,7 +1,8 @@
 """The spider of `famex crawl`: it follows each site's own links, up to a limit of pages."""
 
-from collections.abc import AsyncIterator, Iterator
-from typing import Any
+import re
+from collections.abc import AsyncIterator, Iterator, Sequence
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ada_url import URL
@@ -12,19 +13,33 @@ from twisted.python.failure import Failure
 from w3lib.http import basic_auth_header
 
 from famex_scrapy.cli.output import Output
+from famex_scrapy.cli.sitemaps import SitemapError, is_sitemap, read_sitemap
 from famex_scrapy.crawl import internals
 from famex_scrapy.page.page import is_page
 from famex_scrapy.page.urls import host_of
 
 
+class Scope(NamedTuple):
+    limit: int | None
+    allow: Sequence[re.Pattern[str]]
+    deny: Sequence[re.Pattern[str]]
+
+    def includes(self, url: str) -> bool:
+        """People write a pattern for the URL as a browser shows it, or as it is sent."""
+        forms = {url, unquote(url)}
+        is_allowed = any(pattern.search(form) for pattern in self.allow for form in forms)
+        is_denied = any(pattern.search(form) for pattern in self.deny for form in forms)
+        return (is_allowed or not self.allow) and not is_denied
+
+
 class SiteSpider(Spider):
     name = "famex"
 
-    def __init__(self, urls: list[URL], limit: int | None, output: Output) -> None:
+    def __init__(self, urls: list[URL], scope: Scope, output: Output) -> None:
         super().__init__()
-        self.output = output
+        self.output, self._scope = output, scope
         self.state: dict[str, Any] = {}  # Scrapy keeps it in the JOBDIR
-        self._room = limit or float("inf")
+        self._room = scope.limit or float("inf")
         self._links = LinkExtractor(process_value=self._if_new)
         self._seen: set[int] = set()
         # A password goes into a header, so that no item, log line or queue has it in a URL.
@@ -49,24 +64,50 @@ class SiteSpider(Spider):
     def parse(self, response: Response) -> Iterator[Request]:
         if response.meta.get("is_start"):
             self._sites.add(_site(response.url))  # where it redirects to is the site
-        if isinstance(response, HtmlResponse) and response.meta.get("famex", True):
+        if response.meta.get("is_sitemap"):
+            yield from self._parse_sitemap(response)
+        elif isinstance(response, HtmlResponse) and response.meta.get("famex", True):
             if self.settings.getint("DEPTH_LIMIT"):
                 self._seen.clear()  # a link that lay too deep may come again from higher up
             for link in self._links.extract_links(response):
-                if _site(link.url) in self._sites:
+                if self._follows(link.url):
                     yield Request(link.url)
+
+    def _follows(self, url: str) -> bool:
+        return _site(url) in self._sites and self._scope.includes(url)
+
+    def _parse_sitemap(self, response: Response) -> Iterator[Request]:
+        try:
+            sitemap = read_sitemap(response, self.settings.getint("DOWNLOAD_MAXSIZE"))
+        except SitemapError as error:
+            self.output.problem(f"{response.url}: {error}")
+            return
+        # An index doesn't count towards DEPTH_LIMIT, so that a limit of 1 gives the listed pages.
+        meta = {"is_sitemap": True, "famex": False, "depth_reset": True}
+        own = [url for url in sitemap.urls if _site(url) in self._sites]
+        if others := len(sitemap.urls) - len(own):
+            self.output.skipped["of a sitemap's URLs on other hosts"] += others
+        for url in own:
+            if sitemap.is_index:
+                yield Request(url, errback=self._start_failed, meta=meta)
+            elif self._follows(url):
+                yield Request(url)
 
     def may_fetch(self, request: Request) -> bool:
         """Only a start URL may redirect to another host."""
-        is_redirect = "redirect_urls" in request.meta and not request.meta.get("is_start")
-        return not is_redirect or _site(request.url) in self._sites
+        if "redirect_urls" not in request.meta or request.meta.get("is_start"):
+            return True
+        return _site(request.url) in self._sites
 
     def authorization_for(self, url: str) -> bytes | None:
         return self._log_ins.get("/".join(url.split("/")[:3]))
 
     def count_page(self, response: Response, request: Request) -> None:
-        # Some servers answer a request for robots.txt with a page.
-        if not is_page(response) or request.meta.get("dont_obey_robotstxt"):
+        if request.meta.get("is_start") and is_sitemap(response):
+            request.meta.update(is_sitemap=True, famex=False)
+        # Some servers answer a request for robots.txt or a sitemap with a page.
+        is_other = request.meta.get("dont_obey_robotstxt") or request.meta.get("is_sitemap")
+        if is_other or not is_page(response):
             return
         request.meta["famex"] = self._room > 0
         if not self._room:

@@ -17,6 +17,7 @@ from twisted.internet.defer import Deferred, gatherResults
 from famex_scrapy.crawl import internals
 from famex_scrapy.crawl.calls import Calls
 from famex_scrapy.crawl.feeds import CsvGuard
+from famex_scrapy.crawl.monitor import Monitor
 from famex_scrapy.crawl.own_items import OwnItems
 from famex_scrapy.crawl.releases import Releases
 from famex_scrapy.crawl.stats import Stats
@@ -52,6 +53,7 @@ class Job:
         self._calls = Calls(threaded=bool(options.store))
         self._releases = Releases(self._engine, self._calls, self.own_items, self._request_part)
         self._stats = Stats(crawler, self._engine)
+        self.monitor = Monitor(crawler, self._engine, self._calls)
         self._item_limit = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")
         self._flush: Deferred[None] | None = None
         self._stopping = False
@@ -98,6 +100,8 @@ class Job:
         try:
             item_out = await pipelines(item if self.pipeline_is_listed else await self.fill(item))
             arrived = True
+            if pending:
+                pending.has_arrived = True
             return item_out
         except DropItem:
             arrived = True
@@ -107,6 +111,7 @@ class Job:
                 self._settle(item, pending, arrived=arrived)
 
     def _settle(self, item: Any, pending: PendingPage, *, arrived: bool) -> None:
+        pending.has_failed |= not arrived
         if internals.downloads_are_cut_off(self._crawler):
             if arrived:
                 self._stats.count_missed_downloads(item)
@@ -163,7 +168,7 @@ class Job:
         try:
             await self._send_due(everything=True)
         finally:
-            await self._calls.run(self._engine.close)
+            await self.monitor.end_run()
             self._check_engine()
             self._stats.close()
 
@@ -191,6 +196,7 @@ class Job:
             await maybe_deferred_to_future(gatherResults(map(deferred_from_coro, sending)))
             batch.clear()
             await self._releases.forget_delivered()
+            await self.monitor.confirm()
 
         async for item in self._releases.due(everything=everything):
             batch.append(item)

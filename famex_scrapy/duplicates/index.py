@@ -96,6 +96,23 @@ class DuplicateIndex:
         return None
 
 
+def matches_format_1(store: Store, text: Text) -> bool | None:
+    """Compare *text* with what format 1 entered for its page. Return nothing if it entered none."""
+    records = []
+
+    def read(own_record: bytes | None, _: list[bytes]) -> bytes | None:
+        records.append(own_record)
+        return own_record
+
+    store.search_and_enter(page_key(text.url), [], range(1), read)
+    old = Signature.from_bytes(records[-1]) if records and records[-1] else None
+    if old is None or old.exact_digest is not None:
+        return None
+    new = sign(text, fold("\n".join(_shortened(without_credits(text.blocks)))), is_notice=False)
+    same_headline = new.headline in old.headline or old.headline in new.headline
+    return same_headline and (new.digest, new.files) == (old.digest, old.files)
+
+
 def _shortened(blocks: list[str]) -> list[str]:
     """Let a digest stand for the rest of a body of book length, whose shingles take gigabytes."""
     if sum(map(len, blocks)) <= _LONGEST_COMPARED:

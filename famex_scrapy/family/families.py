@@ -90,6 +90,9 @@ class Families:
                 return family
         return self.join(host, ())  # the store was out of reach when the host left memory
 
+    def of_host(self, host: str) -> list[Family]:
+        return self._hosts.get(host).families
+
     def save(self, host: str | None = None) -> None:
         """Save one host's families, or all."""
         self._hosts.save_all() if host is None else self._hosts.save(host)

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from famex_scrapy.body import Body
+from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
 from famex_scrapy.methods.listings import listing_body
-from famex_scrapy.methods.method import BodyReader, Learned, Wait
+from famex_scrapy.methods.method import BodyReader, Wait
 from famex_scrapy.methods.records import Records
 from famex_scrapy.options import Options
 from famex_scrapy.page.parsed import ParsedPage
@@ -86,8 +87,11 @@ class AutoMethod:
             self._records.study(page.tree, family.host, self._sites.site(family.host))
         return lambda page: self._read(page, family.host, plans.get(page) or _Plan())
 
-    def learned(self, family: Family) -> Learned:
-        return Learned(self._sites.site(family.host).templates, self._sites.dictionary(family.host))
+    def templates(self, host: str) -> list[Template]:
+        return self._sites.site(host).templates
+
+    def dictionary(self, family: Family) -> Dictionary:
+        return self._sites.dictionary(family.host)
 
     def save(self, family: Family | None = None) -> None:
         self._sites.save(family.host if family else None)

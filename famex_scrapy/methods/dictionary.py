@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from famex_scrapy.body import Body, Passage
 from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
 from famex_scrapy.family.families import Family
-from famex_scrapy.methods.method import BodyReader, Learned, Wait
+from famex_scrapy.methods.method import BodyReader, Wait
 from famex_scrapy.methods.plain import (
     add_links,
     add_metadata,
@@ -22,6 +22,7 @@ from famex_scrapy.page.sentences import size_of
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.shelf import Shelf
 from famex_scrapy.template.learning.rarity import fingerprint
+from famex_scrapy.template.template import Template
 
 _LABEL = re.compile(r"^.{1,12}?[:：]\s*")
 
@@ -65,8 +66,11 @@ class DictionaryMethod:
             _count_once(read_blocks(tree.body).texts, link_labels(tree), dictionary)
         return lambda page: self._body(page, dictionary, count=False)
 
-    def learned(self, family: Family) -> Learned:
-        return Learned([], self._dictionaries.get(family.key))
+    def templates(self, host: str) -> list[Template]:
+        return []
+
+    def dictionary(self, family: Family) -> Dictionary:
+        return self._dictionaries.get(family.key)
 
     def save(self, family: Family | None = None) -> None:
         self._dictionaries.save(family.key) if family else self._dictionaries.save_all()

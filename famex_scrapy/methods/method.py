@@ -18,11 +18,6 @@ class Wait(NamedTuple):
     fingerprint: int | None  # equal for copies; none for a listing, which doesn't count towards N
 
 
-class Learned(NamedTuple):
-    templates: list[Template]
-    dictionary: Dictionary
-
-
 class Method(Protocol):
     """No page that it is given is blank."""
 
@@ -32,8 +27,9 @@ class Method(Protocol):
     def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
         """Learn from a family's released pages, and return what extracts each of them."""
 
-    def learned(self, family: Family) -> Learned:
-        """Return what is known of the family's site, for the report."""
+    def templates(self, host: str) -> list[Template]: ...
+
+    def dictionary(self, family: Family) -> Dictionary: ...
 
     def save(self, family: Family | None = None) -> None:
         """Store what was learned from one family, or from all."""

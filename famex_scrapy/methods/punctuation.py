@@ -10,7 +10,7 @@ from famex_scrapy.body import Body, Decision, Passage
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
 from famex_scrapy.metadata.headlines import find_headline
-from famex_scrapy.methods.method import BodyReader, Learned
+from famex_scrapy.methods.method import BodyReader
 from famex_scrapy.methods.plain import add_links, add_metadata, link_labels
 from famex_scrapy.options import Options
 from famex_scrapy.page.blocks import read_blocks
@@ -21,6 +21,7 @@ from famex_scrapy.page.sentences import count_full_stops
 from famex_scrapy.page.tags import Element, Text
 from famex_scrapy.page.text import tidy
 from famex_scrapy.store.base import Store
+from famex_scrapy.template.template import Template
 
 # How many other nodes check the richest one. The method leaves the number open.
 _WITNESSES = 4
@@ -91,8 +92,11 @@ class PunctuationMethod:
     def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
         return lambda page: self.take(page, family)
 
-    def learned(self, family: Family) -> Learned:
-        return Learned([], Dictionary())
+    def templates(self, host: str) -> list[Template]:
+        return []
+
+    def dictionary(self, family: Family) -> Dictionary:
+        return Dictionary()
 
     def save(self, family: Family | None = None) -> None:
         pass

@@ -16,6 +16,10 @@ from famex_scrapy.page.tree import Tree
 _LONGEST_FOOTER, _SHORTEST_BODY = 1500, 100
 # A stated body is sought in the page by this many runs of this many letters.
 _PROBES, _PROBE_LENGTH = 10, 16
+_NEEDS_SCRIPTS = (
+    "the page needs JavaScript to show its text. Download it with a browser, as scrapy-playwright"
+    " does"
+)
 _NO_LETTER = re.compile(r"[\W_]+")
 _TAG = re.compile(r"</?(?:p|div|br|h[1-6]|ul|a|span|strong|em)\b[^<>]*>")
 
@@ -34,7 +38,7 @@ def scripted_body(found: Body, tree: Tree, formats: Collection[str]) -> Body:
         return body
     if length < _LONGEST_FOOTER and not found.attachments:
         if is_shell(tree.body, asks_for_scripts=tree.asks_for_scripts):
-            empty = Body(None, [], title=found.title, needs_scripts=True)
+            empty = Body(None, [], title=found.title, why_empty=_NEEDS_SCRIPTS)
             return replace(empty, published=found.published, author=found.author)
     return found
 

@@ -2,27 +2,35 @@
 
 import html
 from collections.abc import Collection, Mapping
+from dataclasses import astuple
+from itertools import chain
 
 from cssselect import SelectorError
 from parsel import Selector, SelectorList
 
 from famex_scrapy.body import Body, Decision, Passage
+from famex_scrapy.checks import HostSelectors
 from famex_scrapy.errors import OptionError
-from famex_scrapy.options import HostSelectors
+from famex_scrapy.metadata.credits import read_authors
+from famex_scrapy.metadata.dates import read_date
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.page import Page
-from famex_scrapy.page.tree import parse
+from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Tree, parse
 from famex_scrapy.page.urls import ascii_host
 
 _XPATH_STARTS = ("/", "./", "(")
 _REASONS = {"selector": "chosen by your selector", "linked_data": "stated in the JSON-LD"}
+_METADATA = ("title", "published", "author")
+# Of what a selector finds for one of them, so many texts are read, up to so many characters.
+_MOST_STATED, _LONGEST_STATED = 50, 1000
 _TABLE_PARTS = frozenset({"tbody", "thead", "tr", "td", "th"})
 
 
 def check_selectors(by_host: Mapping[str, HostSelectors]) -> None:
     for host, selectors in by_host.items():
-        for selector in selectors.body + selectors.drop:
+        for selector in chain.from_iterable(astuple(selectors)):
             try:
                 _select(Selector(text="<p>"), selector)
             except (SelectorError, ValueError) as error:
@@ -32,6 +40,8 @@ def check_selectors(by_host: Mapping[str, HostSelectors]) -> None:
 
 def selectors_for(host: str, by_host: Mapping[str, HostSelectors]) -> HostSelectors | None:
     """Look *host* up with its port, then without, then by each domain above it."""
+    if not by_host:
+        return None
     host = ascii_host(host)
     labels = host.rsplit(":", 1)[0].split(".")
     names = [host, *(".".join(labels[start:]) for start in range(len(labels)))]
@@ -39,15 +49,64 @@ def selectors_for(host: str, by_host: Mapping[str, HostSelectors]) -> HostSelect
 
 
 def apply_selectors(page: Page, selectors: HostSelectors) -> Page:
-    """Return *page* without what `drop` finds, and with what `body` finds as `selected`."""
+    """Return *page* without what `drop` finds, and with what the other selectors find."""
     document = Selector(text=page.html, type="html")
-    dropped = [found for selector in selectors.drop for found in _select(document, selector)]
+
+    def select(listed: tuple[str, ...]) -> list[Selector]:
+        return [found for selector in listed for found in _select(document, selector)]
+
+    # Elements are found before any is dropped, which would shift `:nth-of-type`.
+    stated = {name: _texts(select(getattr(selectors, name)), name) for name in _METADATA}
+    chosen, dropped = select(selectors.body), select(selectors.drop)
     for found in dropped:
-        if not isinstance(found.root, str) and found.root.getparent() is not None:
+        if _is_element(found) and found.root.getparent() is not None:
             found.drop()
-    chosen = [found for selector in selectors.body for found in _select(document, selector)]
+    if all(map(_is_element, chosen)):
+        chosen = [c for c in chosen if document.root in (c.root, *c.root.iterancestors())]
+    elif dropped:
+        chosen = select(selectors.body)
     selected = "".join(map(_markup, _outermost(chosen))) or None
-    return page._replace(html=document.get() if dropped else page.html, selected=selected)
+    source = document.get() if dropped else page.html
+    return page._replace(html=source, selected=selected, stated=stated)
+
+
+def with_selected(
+    body: Body, page: Page, selectors: HostSelectors, tree: Tree, formats: Collection[str]
+) -> Body:
+    """Put what the selectors have found in *page* in the place of what a method has."""
+    is_article = bool(body.blocks) and not body.listing
+    if page.selected:
+        body = body_of_markup(page.selected, "selector", body, tree.base_url, formats)
+    texts = page.stated or {name: [] for name in _METADATA}
+    dates = (read_date(text, tree.declared_language) for text in texts["published"])
+    names = (name for text in texts["author"] for name in read_authors(text) or [text])
+    found = {
+        "title": next(iter(texts["title"]), None),
+        "published": next(filter(None, dates), None),
+        "author": "; ".join(dict.fromkeys(names)),
+    }
+    for name, value in found.items():
+        if value and (name == "title" or not body.listing):
+            setattr(body, name, value)
+    # Listings and empty pages are not what the selectors were written for.
+    if is_article:
+        found["body"] = page.selected
+        body.missed_selectors = [k for k, v in found.items() if getattr(selectors, k) and not v]
+    return body
+
+
+def _texts(chosen: list[Selector], name: str) -> list[str]:
+    def text(found: Selector) -> str:
+        if not _is_element(found):
+            return str(found.root)
+        shown = found.xpath("string()").get() or found.attrib.get("content", "")
+        return f"{found.attrib.get('datetime', '')} {shown}" if name == "published" else shown
+
+    return [t for found in chosen[:_MOST_STATED] if (t := tidy(text(found))[:_LONGEST_STATED])]
+
+
+def _is_element(found: Selector) -> bool:
+    return not isinstance(found.root, str | float | bool)
 
 
 def body_of_markup(
@@ -74,11 +133,11 @@ def _select(document: Selector, selector: str) -> SelectorList[Selector]:
 
 
 def _outermost(chosen: list[Selector]) -> list[Selector]:
-    elements = {found.root: found for found in chosen if not isinstance(found.root, str)}
+    elements = {found.root: found for found in chosen if _is_element(found)}
     return [
         found
         for found in chosen
-        if isinstance(found.root, str)
+        if not _is_element(found)
         or (
             elements[found.root] is found and elements.keys().isdisjoint(found.root.iterancestors())
         )
@@ -86,7 +145,7 @@ def _outermost(chosen: list[Selector]) -> list[Selector]:
 
 
 def _markup(found: Selector) -> str:
-    if isinstance(found.root, str):
-        return f"<div>{html.escape(found.root)}</div>"
+    if not _is_element(found):
+        return f"<div>{html.escape(str(found.root))}</div>"
     wrapper = "table" if found.root.tag in _TABLE_PARTS else "div"
     return f"<{wrapper}>{found.get()}</{wrapper}>"

@@ -17,7 +17,7 @@ _ELEMENTS_PER_TAG = 20
 
 class OverLimitError(Exception):
     def __init__(self, limit: int, unit: str) -> None:
-        super().__init__(f"the page is over the limit of {limit} {unit}")
+        super().__init__(f"the page is over the limit of {limit} {unit}. Split it to read it")
 
 
 def check_source(html: str) -> int:

@@ -25,6 +25,7 @@ class Page(NamedTuple):
     refusal: str | None = None  # why it can't be read
     selected: str | None = None  # the markup that the user's own selectors chose
     spider_items: Any = None  # the caller's, returned with the item
+    stated: dict[str, list[str]] | None = None  # the title, date and authors that they found
 
     @property
     def host(self) -> str:
@@ -53,7 +54,9 @@ def read_page(
     if isinstance(content, str) and size <= max_size < 4 * size:
         size = len(content.encode(errors="replace"))
     if size > max_size:
-        return refused(f"over the size limit of {max_size} bytes")
+        return refused(
+            f"over the size limit of {max_size} bytes. Raise FAMEX_MAX_PAGE_SIZE to read it"
+        )
     if isinstance(content, str):
         html = content
     elif isinstance(content, TextResponse):
@@ -62,9 +65,9 @@ def read_page(
         body = content.body if isinstance(content, Response) else content
         html = html_to_unicode(None, body, url=url)[1]
     if _is_binary(html[:_SNIFFED_LENGTH]):
-        return refused("binary data, not HTML")
+        return refused("binary data, not HTML. If it is a document, save it as a file")
     if isinstance(content, Response) and _is_truncated(content, html):
-        return refused("truncated: its download broke off")
+        return refused("truncated: its download broke off. Request it again")
     return Page(url, html.removeprefix("\ufeff"), spider_items=spider_items)
 
 

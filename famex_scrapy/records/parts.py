@@ -91,8 +91,14 @@ def joined(bodies: list[Body]) -> Body:
         name: next(filter(None, (getattr(body, name) for body in bodies)), None)
         for name in ("title", "published", "author", "source", "language", "doubt")
     }
+    pages = [body.whole_page() for body in bodies]
+    whole = pages[0]._replace(
+        blocks=[block for page in pages for block in page.blocks],
+        documents=[url for page in pages for url in page.documents],
+    )
     return replace(
         bodies[0],
+        whole_page=lambda: whole,
         blocks=[block for body in distinct for block in body.blocks],
         markdown="\n\n".join(filter(None, (body.markdown for body in distinct))),
         html="".join(body.html for body in distinct),

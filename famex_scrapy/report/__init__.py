@@ -1,1 +1,1 @@
-"""The HTML report, which shows every decision."""
+"""The report: each host's health, and every decision."""

@@ -1,177 +1,158 @@
-"""Collect a bounded view of a run, and write it as one self-contained HTML page."""
+"""Collect a bounded view of a run, and write it as JSON or as one self-contained HTML page."""
 
-import heapq
+import json
 import logging
 import os
 from collections import Counter
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from itertools import starmap, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from famex_scrapy.body import Body, Decision
+from famex_scrapy.body import Body
+from famex_scrapy.checks import HostSelectors
 from famex_scrapy.errors import OptionError
 from famex_scrapy.family.families import Family
 from famex_scrapy.item import BodyItem
 from famex_scrapy.methods.method import Method
+from famex_scrapy.methods.selected import selectors_for
+from famex_scrapy.monitoring.figures import WorstPage
+from famex_scrapy.monitoring.health import Health, HostHealth
+from famex_scrapy.page.sentences import size_of
+from famex_scrapy.report.rules import rules_of, settings_entry
+from famex_scrapy.report.samples import Samples
 
 logger = logging.getLogger(__name__)
 
-# These limits keep the report near a megabyte, whatever the crawl's size.
-_FAMILIES_SHOWN = 30
-_FAMILIES_WATCHED = 300
-_URLS_PER_FAMILY = 20
-_SAMPLES_PER_FAMILY = 3
+# In bytes, of the page and of its parts. Where not all fits, the worst hosts come first.
+_LARGEST_PAGE = 4_700_000
+_LARGEST_TABLE = 2_000_000
+_ROOM_FOR_FAMILIES = 1_000_000
+_ROOM_FOR_DUPLICATES = 200_000
+# The tags around each part take no more than this.
+_FRAME_SIZE = 16
+# So many hosts' families, rules and worst pages are shown before any other host's.
+_HOSTS_IN_FULL = 30
 _BOILERPLATE_SHOWN = 12
-_RUNS_PER_SAMPLE = 40
-_BLOCKS_PER_RUN = 5
-_BLOCK_LENGTH = 160
 _GROUPS_SHOWN = 100
 _COPIES_PER_GROUP = 10
-_SUSPECTS_SHOWN = 40
-# In blocks: listing every decision on a huge page isn't worth its time.
-_LARGEST_SAMPLE = 10_000
-_SHORT_TEXT = 40
-_LOW_CONFIDENCE = 0.5
-
-
-class _Run(NamedTuple):
-    """Neighbouring blocks that share a decision."""
-
-    kept: bool
-    reason: str
-    texts: list[str]
-    more: int
-
-
-class _Sample(NamedTuple):
-    url: str
-    title: str | None
-    kind: str
-    method: str
-    runs: list[_Run]
-    more: int
-
-
-@dataclass(slots=True)
-class _FamilyView:
-    family: Family
-    kinds: Counter[str] = field(default_factory=Counter)
-    urls: list[tuple[str, str]] = field(default_factory=list)
-    samples: list[_Sample] = field(default_factory=list)
 
 
 class Report:
-    def __init__(self, path: Path, method: Method) -> None:
+    def __init__(
+        self, path: Path, method: Method, health: Health, selectors: Mapping[str, HostSelectors]
+    ) -> None:
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise OptionError(f"The report can't be written to {path}.")
-        self._path, self._method = path, method
+        self._path, self._method, self._selectors = path, method, selectors
+        self._is_json = path.suffix.lower() == ".json"
         self._kinds: Counter[str] = Counter()
-        self._views: dict[str, _FamilyView] = {}
+        self._samples = Samples(health.rank)
         self._groups: dict[str, list[tuple[str, float]]] = {}
         self._duplicates = 0
-        self._suspects: list[tuple[int, int, str, str]] = []
 
-    def add(self, family: Family, body: Body, item: BodyItem) -> None:
+    def add(self, family: Family, body: Body, item: BodyItem, suspect: WorstPage | None) -> None:
         self._kinds[item["kind"]] += 1
-        self._add_to_family(family, body, item)
+        if not self._is_json:
+            self._samples.add(family, body, item, suspect)
         if original := item["duplicate_of"]:
             self._duplicates += 1
             if original in self._groups or len(self._groups) < _GROUPS_SHOWN:
                 copies = self._groups.setdefault(original, [])
                 copies += [(item["url"], item["similarity"])][: _COPIES_PER_GROUP - len(copies)]
-        if suspicion := _suspicion(item, body.doubt):
-            urgency, why = suspicion
-            heapq.heappush(self._suspects, (urgency, -self._kinds.total(), item["url"], why))
-            if len(self._suspects) > _SUSPECTS_SHOWN:
-                heapq.heappop(self._suspects)
 
-    def write(self) -> None:
-        views = heapq.nlargest(_FAMILIES_SHOWN, self._views.values(), key=lambda v: v.kinds.total())
-        learned = (self._method.learned(view.family) for view in views)
-        pages = Environment(
-            loader=PackageLoader("famex_scrapy.report", "."),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-        )
-        html = pages.get_template("report.html").render(
-            kinds=self._kinds,
-            families=[
-                (
-                    view,
-                    templates,
-                    dictionary.pages,
-                    dictionary.most_frequent(_BOILERPLATE_SHOWN),
-                )
-                for view, (templates, dictionary) in zip(views, learned, strict=True)
-            ],
-            pages_not_shown=self._kinds.total() - sum(view.kinds.total() for view in views),
-            groups=self._groups,
-            duplicates=self._duplicates,
-            suspects=[(url, why) for _, _, url, why in sorted(self._suspects, reverse=True)],
-        )
+    def write(self, hosts: list[HostHealth]) -> None:
+        text = self._json(hosts) if self._is_json else self._html(hosts)
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.write_text(html, encoding="utf-8", errors="replace")
+            self._path.write_text(text, encoding="utf-8", errors="replace")
         except OSError as error:
             logger.error("Could not write the report: %s", error)
 
-    def _add_to_family(self, family: Family, body: Body, item: BodyItem) -> None:
-        if family.key not in self._views and len(self._views) >= _FAMILIES_WATCHED:
-            largest = heapq.nlargest(
-                _FAMILIES_WATCHED // 2, self._views.values(), key=lambda v: v.kinds.total()
-            )
-            self._views = {view.family.key: view for view in largest}
-        view = self._views.setdefault(family.key, _FamilyView(family))
-        view.kinds[item["kind"]] += 1
-        if len(view.urls) < _URLS_PER_FAMILY:
-            view.urls.append((item["url"], item["kind"]))
-        # Listings come first in a crawl, and one of them is enough.
-        wanted = _SAMPLES_PER_FAMILY - 1 if item["kind"] == "article" else 1
-        if body.method and len(body.blocks) <= _LARGEST_SAMPLE:
-            if (
-                sum((s.kind == "article") == (item["kind"] == "article") for s in view.samples)
-                < wanted
-            ):
-                runs = _runs(body.decisions())
-                shown, more = runs[:_RUNS_PER_SAMPLE], max(0, len(runs) - _RUNS_PER_SAMPLE)
-                view.samples.append(
-                    _Sample(item["url"], body.title, item["kind"], body.method, shown, more)
-                )
-                view.samples.sort(key=lambda sample: sample.kind)
+    def _rules(self, host: str) -> dict[str, Any]:
+        own = asdict(selectors_for(host, self._selectors) or HostSelectors())
+        return {
+            "selectors": {key: listed for key, listed in own.items() if listed},
+            "templates": [
+                {"support": t.support, "rules": rules_of(t), "entry": {host: settings_entry(t)}}
+                for t in sorted(self._method.templates(host), key=lambda t: -t.support)
+            ],
+        }
 
-
-def _runs(decisions: list[Decision]) -> list[_Run]:
-    runs = []
-    for (kept, reason), group in groupby(
-        decisions, lambda d: (d.kept, d.reason.partition(", on ")[0])
-    ):
-        blocks = list(group)
-        texts = [
-            d.text[:_BLOCK_LENGTH] + "…" * (len(d.text) > _BLOCK_LENGTH)
-            for d in blocks[:_BLOCKS_PER_RUN]
+    def _json(self, hosts: list[HostHealth]) -> str:
+        rows = [
+            {"host": h.host, "needs_a_look": h.needs_a_look, "trouble": h.trouble}
+            | {"reasons": h.reasons, **h.figures._asdict()}
+            | {"last_run": (run := h.last_run) and {"time": run.time, **run.figures._asdict()}}
+            | {"worst_pages": [page._asdict() for page in h.worst_pages], **self._rules(h.host)}
+            for h in hosts
         ]
-        same = len({decision.reason for decision in blocks}) == 1
-        runs.append(
-            _Run(kept, blocks[0].reason if same else reason, texts, len(blocks) - len(texts))
+        totals = {"pages": self._kinds.total(), "kinds": self._kinds}
+        return json.dumps(totals | {"hosts": rows}, ensure_ascii=False, indent=1) + "\n"
+
+    def _html(self, hosts: list[HostHealth]) -> str:
+        loader = PackageLoader("famex_scrapy.report", ".")
+        pages = Environment(
+            loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
         )
-    return runs
+        pages.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
+        parts: Any = pages.get_template("parts.html").module
+        rules = [self._rules(host.host) for host in hosts]
+        table = _Room(_LARGEST_TABLE)
+        rows = [parts.row(n, host, len(rules[n]["templates"])) for n, host in enumerate(hosts)]
+        rows = list(takewhile(table.take, rows))
+        room, extra = _Room(_LARGEST_PAGE - table.used), _Room(_ROOM_FOR_DUPLICATES)
+        groups = [g for g in starmap(parts.copies, self._groups.items()) if extra.take(g)]
+        extra.size += _ROOM_FOR_FAMILIES
+        families = {
+            n: [text for text in self._families(host.host, parts) if extra.take(text)]
+            for n, host in enumerate(hosts[:_HOSTS_IN_FULL])
+        }
+        room.used += extra.used
+        sections = _sections(hosts[: len(rows)], rules, room, parts)
+        return pages.get_template("report.html").render(
+            kinds=self._kinds,
+            duplicates=self._duplicates,
+            hosts=hosts,
+            rows=rows,
+            sections={n: [*section, *families.get(n, ())] for n, section in sections.items()},
+            is_cut=room.is_exceeded or table.is_exceeded,
+            groups=groups,
+        )
+
+    def _families(self, host: str, parts: Any) -> Iterator[str]:
+        for view in self._samples.of_host(host):
+            dictionary = self._method.dictionary(view.family)
+            yield parts.family(view, dictionary.pages, dictionary.most_frequent(_BOILERPLATE_SHOWN))
 
 
-def _suspicion(item: BodyItem, doubt: str | None) -> tuple[int, str] | None:
-    """Return how urgently a page deserves a look, and why."""
-    if item["error"]:
-        return 5 if item["kind"] == "refused" else 4, f"{item['kind']}: {item['error']}"
-    if item["kind"] == "listing":
-        return None
-    if item["confidence"] < _LOW_CONFIDENCE:
-        return 3, f"its confidence is {item['confidence']}" + (f": {doubt}" if doubt else "")
-    if item["method"] == "page":
-        return 2, "no other page had its layout, so it was extracted alone"
-    if len(item["text"]) < _SHORT_TEXT and not (item["attachments"] or item["pictures"]):
-        return 1, f"its text has only {len(item['text'])} characters"
-    return None if item["title"] else (0, "it has no title")
+@dataclass(slots=True)
+class _Room:
+    size: int
+    used: int = 0
+    is_exceeded: bool = False
+
+    def take(self, markup: str) -> bool:
+        fits = self.used + (size := size_of(markup) + _FRAME_SIZE) <= self.size
+        self.used += size * fits
+        self.is_exceeded |= not fits
+        return fits
+
+
+def _sections(
+    hosts: list[HostHealth], rules: list[dict[str, Any]], room: _Room, parts: Any
+) -> dict[int, list[str]]:
+    """Give each host its name and its worst page. Then add what else there is room for."""
+    sections = {n: [parts.heading(host)] for n, host in enumerate(hosts)}
+    sections = {n: section for n, section in sections.items() if room.take(section[0])}
+    first, others = list(sections)[:_HOSTS_IN_FULL], list(sections)[_HOSTS_IN_FULL:]
+    for numbers in (first, others):
+        for n in numbers:
+            sections[n] += filter(room.take, [parts.pages(hosts[n].worst_pages[1:])])
+        for n in numbers:
+            sections[n] += filter(room.take, [parts.rules(**rules[n])])
+    return sections

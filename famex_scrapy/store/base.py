@@ -1,6 +1,6 @@
 """What a store does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -32,6 +32,15 @@ class Store(Protocol):
     def load(self, name: str) -> str | None: ...
 
     def save(self, name: str, value: str) -> None: ...
+
+    def names(self) -> list[str]: ...
+
+    def delete(self, names: Sequence[str]) -> None: ...
+
+    def version(self, page: int) -> bytes | None:
+        """Return what was noted of the page when its last item was delivered."""
+
+    def save_versions(self, versions: Mapping[int, bytes]) -> None: ...
 
     def search_and_enter(
         self, page: int, keys: Sequence[int], length_classes: range, decide: Decision

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -11,8 +11,8 @@ from redis.backoff import NoBackoff
 from redis.connection import parse_url
 from redis.retry import Retry
 
+from famex_scrapy.checks import without_password
 from famex_scrapy.errors import StoreError
-from famex_scrapy.options import without_password
 from famex_scrapy.store import format_1
 from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
 
@@ -133,6 +133,21 @@ class RedisStore:
     def save(self, name: str, value: str) -> None:
         self._unless_out(lambda: self._client.hset(f"{_PREFIX}lessons", name, value))
 
+    def names(self) -> list[str]:
+        names: Any = self._unless_out(lambda: self._client.hkeys(f"{_PREFIX}lessons"))
+        return [name.decode(errors="replace") for name in names or ()]
+
+    def delete(self, names: Sequence[str]) -> None:
+        self._unless_out(lambda: self._client.hdel(f"{_PREFIX}lessons", *names))
+
+    def version(self, page: int) -> bytes | None:
+        record: Any = self._unless_out(lambda: self._client.hget(f"{_PREFIX}versions", str(page)))
+        return bytes(record) if record else None
+
+    def save_versions(self, versions: Mapping[int, bytes]) -> None:
+        mapping: Any = versions
+        self._unless_out(lambda: self._client.hset(f"{_PREFIX}versions", mapping=mapping))
+
     def search_and_enter(
         self, page: int, keys: Sequence[int], length_classes: range, decide: Decision
     ) -> None:
@@ -161,7 +176,7 @@ class RedisStore:
                 self._paused_until = time.monotonic() + _PAUSE
                 logger.warning(
                     "%s is out of reach (%s). Pages are still delivered, but not checked for"
-                    " duplicates until it is back.",
+                    " duplicates or changes until it is back.",
                     self._name,
                     error,
                 )

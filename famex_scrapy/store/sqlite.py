@@ -2,8 +2,10 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from famex_scrapy.errors import StoreError
 from famex_scrapy.store import format_1
@@ -19,6 +21,7 @@ CREATE TABLE IF NOT EXISTS lessons (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, record BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS postings (key INTEGER, body INTEGER, PRIMARY KEY (key, body))
     WITHOUT ROWID;
+CREATE TABLE versions (page INTEGER PRIMARY KEY, record BLOB NOT NULL);
 CREATE TABLE originals (page INTEGER PRIMARY KEY, body INTEGER NOT NULL, postings TEXT NOT NULL);
 REPLACE INTO originals SELECT page_of(record) AS page, id, coalesce(keys, '[]') FROM bodies
     LEFT JOIN (SELECT body, json_group_array(key) AS keys FROM postings GROUP BY body) ON body = id
@@ -51,20 +54,34 @@ class SqliteStore:
         self._database = open_database(path, _APPLICATION_ID, FORMAT_VERSION, _upgrade)
 
     def load(self, name: str) -> str | None:
-        try:
-            row = self._database.execute(
-                "SELECT value FROM lessons WHERE name = ?", (name,)
-            ).fetchone()
-        except sqlite3.Error as error:
-            self._fail(error)
-            return None
-        return str(row[0]) if row else None
+        values = self._column("SELECT value FROM lessons WHERE name = ?", name)
+        return str(values[0]) if values else None
 
     def save(self, name: str, value: str) -> None:
-        try:
-            self._database.execute("REPLACE INTO lessons VALUES (?, ?)", (name, value))
-        except sqlite3.Error as error:
-            self._fail(error)
+        self._column("REPLACE INTO lessons VALUES (?, ?)", name, value)
+
+    def names(self) -> list[str]:
+        return self._column("SELECT name FROM lessons")
+
+    def delete(self, names: Sequence[str]) -> None:
+        listed = "SELECT value FROM json_each(?)"
+        self._column(f"DELETE FROM lessons WHERE name IN ({listed})", json.dumps(names))
+
+    def version(self, page: int) -> bytes | None:
+        records = self._column("SELECT record FROM versions WHERE page = ?", page)
+        return records[0] if records else None
+
+    def save_versions(self, versions: Mapping[int, bytes]) -> None:
+        rows, values = ",".join(["(?, ?)"] * len(versions)), chain(*versions.items())
+        self._column(f"REPLACE INTO versions VALUES {rows}", *values)
+
+    def take_versions(self) -> Iterator[tuple[int, bytes]]:
+        """Yield each version, and then delete them all."""
+        for page in (pages := self._column("SELECT page FROM versions")):
+            if record := self.version(page):
+                yield page, record
+        if pages:
+            self._column("DELETE FROM versions")
 
     def search_and_enter(
         self, page: int, keys: Sequence[int], length_classes: range, decide: Decision
@@ -89,6 +106,13 @@ class SqliteStore:
 
     def close(self) -> None:
         self._database.close()
+
+    def _column(self, statement: str, *values: object) -> list[Any]:
+        try:
+            return [row[0] for row in self._database.execute(statement, values)]
+        except sqlite3.Error as error:
+            self._fail(error)
+            return []
 
     def _commit(self) -> None:
         """Nobody else reads a temporary store, so it commits only now and then."""

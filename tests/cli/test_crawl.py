@@ -1,3 +1,4 @@
+import gzip
 import signal
 import subprocess
 
@@ -116,3 +117,29 @@ def test_a_start_urls_password_is_sent_to_its_host_and_never_shown(serve):
     assert len(items_of(result.stdout)) == 3
     assert {headers["Authorization"] for _, headers in site.visits} == {"Basic bWU6c2VjcmV0"}
     assert b"secret" not in result.stdout + result.stderr
+
+
+def paths(result):
+    return sorted(item["url"].split("/", 3)[3] for item in items_of(result.stdout))
+
+
+def test_allow_and_deny_limit_the_links_followed(serve):
+    site = serve(sites.served(4))
+    result = famex("crawl", site.url, "--allow", "a/[01]", "--allow", "2.h", "--deny", r"1\.html")
+    assert paths(result) == ["", "a/0.html", "a/2.html"]
+    assert famex("crawl", site.url, "--allow", "(").returncode == 2
+
+
+@pytest.mark.parametrize("start", ["/index.php", "/robots.txt"])
+def test_a_sitemap_is_a_start(serve, start):
+    def sitemap(root, entry, urls):
+        entries = "".join(f"<{entry}><loc> {url} </loc></{entry}>" for url in urls)
+        return f'\ufeff\n<?xml version="1.0"?><{root} xmlns="urn:x">{entries}</{root}>'
+
+    site, other = serve({f"/a/{n}.html": sites.article(n) for n in (1, 2, 5, 7)}), serve({})
+    listed = [*site.urls(["/a/1.html", "/a/5.html", "/a/7.html"]), other.url + "/a.html"]
+    site.pages["/1.gz"] = Reply(gzip.compress(sitemap("urlset", "url", listed).encode()))
+    site.pages["/index.php"] = sitemap("sitemapindex", "sitemap", site.urls(["/1.gz"]))
+    site.pages["/robots.txt"] = f"Sitemap: {site.url}/index.php"
+    result = famex("crawl", site.url + start, "--deny", "7.html", "-s", "DEPTH_LIMIT=1")
+    assert (paths(result), result.returncode, other.asked) == (["a/1.html", "a/5.html"], 0, [])

@@ -1,7 +1,9 @@
 import pytest
+from pytest_twisted import ensureDeferred
 
 from famex_scrapy import OptionError, extract
 from tests import sites
+from tests.crawl.running import crawl
 
 
 def selected(selectors, host="town.example"):
@@ -42,3 +44,33 @@ def test_selected_cells_stay_apart_and_selected_text_stays_text():
 def test_a_broken_selector_stops_the_run_at_its_start(selector):
     with pytest.raises(OptionError, match=r"div\[.*town\.example"):
         extract([], selectors={"town.example": {"body": selector}})
+
+
+def test_title_date_and_author_have_selectors_too():
+    head = '<meta name="x" content="Ann Other"><time datetime="2020-05-06">spring</time>'
+    pages = sites.articles(range(3), after=f"{head}<b>By Bo Lind</b>")
+    selectors = {"title": ".top span", "published": "time", "author": ["[name=x]", "b::text"]}
+    item = extract(pages, selectors={"town.example": selectors})[1]
+    assert [item[name] for name in (*selectors, "text")] == [
+        "Today is 2027-01-02",
+        "2020-05-06",
+        "Ann Other; Bo Lind",
+        sites.body(1),
+    ]
+
+
+def test_an_unknown_key_is_named():
+    with pytest.raises(OptionError, match=r"a\.example have 'titel'.*Did you mean title"):
+        extract([], selectors={"a.example": {"titel": "h1"}})
+
+
+def test_dropping_shifts_no_position_in_the_body_selector():
+    item = selected({"body": ".story > div:nth-of-type(2)", "drop": ".info"})
+    assert item["text"] == sites.body(1)
+
+
+@ensureDeferred
+async def test_only_articles_count_as_misses(serve):
+    site = serve(sites.served(12) | {"/blank": "", "/new": sites.redesigned(20)})
+    _, stats = await crawl(site.urls(), FAMEX_SELECTORS={"127.0.0.1": {"body": "div.text"}})
+    assert stats["famex/selector_misses"] == 1

@@ -3,7 +3,7 @@
 import json
 import lzma
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -16,6 +16,7 @@ from famex_scrapy.store import database
 from sample_project.sites import blog, county
 from tests import sites
 from tests.cases.crawls import CASES
+from tests.cli.running import famex
 from tests.servers import free_port
 from tests.test_cases import assert_holds
 
@@ -196,3 +197,21 @@ def test_a_large_store_is_not_read_at_the_start_and_not_written_once_found_damag
     with pytest.raises(StoreError, match="malformed"):
         extract(sites.articles([1]), store=path)
     assert path.read_bytes() == before
+
+
+def test_a_page_that_format_1_knows_is_not_new(store):
+    slugs, other = "https://blog.example/posts/slugs/", "https://county.example/info/1004.html"
+    pages = [(slugs, blog.post_page(3)), (other, county.article_page(5))]
+    pages += sites.articles([1], "blog.example")
+    with suppress(OSError), Extractor(store=store) as extractor:
+        extractor.feed(*pages[1])
+        raise OSError
+    assert [i["change"] for i in extract(pages, store=store)] == ["unchanged", "changed", "new"]
+
+
+def test_a_host_of_format_1_can_be_forgotten(store):
+    assert b"blog.example" in famex("sites", store).stdout
+    famex("forget", store, "blog.example")
+    with Extractor(store=store) as extractor:
+        assert extractor.feed("https://blog.example/new/", blog.post_page(3)) == []
+        extractor.flush()

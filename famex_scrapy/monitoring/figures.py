@@ -1,0 +1,135 @@
+"""Sum up one host's items as they pass, in a few numbers and its worst pages."""
+
+import math
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from famex_scrapy.body import Body
+from famex_scrapy.item import BodyItem
+
+# What can be wrong with a page, the gravest first, each with how much a host suffers from it.
+FAULTS = {
+    "empty": 1.0,
+    "garbled": 1.0,
+    "missed": 0.8,
+    "unsure": 0.8,
+    "repeated": 0.8,
+    "doubted": 0.5,
+    "short": 0.5,
+    "untitled": 0.5,
+    "undated": 0.05,  # manuals and shops have no dates
+}
+_LOW_CONFIDENCE = 0.5
+# In characters.
+_SHORT_TEXT, _SEARCHED_TEXT, _LONGEST_SHOWN = 40, 300, 300
+# What bytes turn into under the wrong encoding. One such character may be a typing error.
+_GARBLED = re.compile("\ufffd|锟斤拷|[ÃÐÑ][\x80-\xbf]|[â-é][\x80-\xbf€‚„…‹Œ‘-”•–—™š›œž]{2}")
+_FEWEST_GARBLED = 3
+# A page may have two addresses. A text that comes more often is a log-in box or an error message.
+_ADDRESSES_OF_A_PAGE, _TEXTS_REMEMBERED = 2, 20
+_WORST_PAGES = 5
+
+
+class WorstPage(NamedTuple):
+    url: str
+    fault: str
+    reason: str
+
+
+class Figures(NamedTuple):
+    """One run's, as the store keeps them for the next."""
+
+    pages: int
+    articles: int
+    listings: int
+    confidence: float | None  # the articles' mean
+    usual_length: int  # of their texts: the geometric mean, which a few long ones don't sway
+    shares: dict[str, float]  # for each fault, of the pages that are no listings
+    changes: dict[str, int]
+
+
+class Tally:
+    __slots__ = ("_confidence", "_counts", "_log_length", "_texts", "pages", "worst")
+
+    def __init__(self) -> None:
+        self.pages = 0
+        self.worst: list[WorstPage] = []
+        self._counts: Counter[str | None] = Counter()
+        self._texts: dict[int, int] = {}  # how often each of the last texts has come
+        self._confidence = self._log_length = 0.0
+
+    def add(self, item: BodyItem, body: Body) -> WorstPage | None:
+        """Return what is wrong with the page, if anything is."""
+        self.pages += 1
+        kind, counts = item["kind"], self._counts
+        counts[item["change"]] += 1
+        if kind == "listing":
+            counts[kind] += 1
+            return None
+        if kind == "article":
+            counts[kind] += 1
+            self._confidence += item["confidence"]
+            self._log_length += math.log1p(len(item["text"]))
+        if not (faults := _faults(item, body, self._times_met(item["text"]))):
+            return None
+        counts.update(faults.keys())
+        fault = next(filter(faults.__contains__, FAULTS))
+        if fault == "undated" and len(self.worst) >= _WORST_PAGES:
+            return None
+        page = WorstPage(item["url"], fault, faults[fault][:_LONGEST_SHOWN])
+        self._keep(page)
+        return None if fault == "undated" else page
+
+    def figures(self) -> Figures:
+        counts = self._counts
+        articles, others = counts["article"], max(1, self.pages - counts["listing"])
+        return Figures(
+            pages=self.pages,
+            articles=articles,
+            listings=counts["listing"],
+            confidence=round(self._confidence / articles, 3) if articles else None,
+            usual_length=round(math.expm1(self._log_length / max(1, articles))),
+            shares={fault: round(counts[fault] / others, 3) for fault in FAULTS},
+            changes={name: counts[name] for name in ("new", "changed", "unchanged")},
+        )
+
+    def _times_met(self, text: str) -> int:
+        self._texts[hash(text)] = times = self._texts.pop(hash(text), 0) + 1
+        if len(self._texts) > _TEXTS_REMEMBERED:
+            del self._texts[next(iter(self._texts))]
+        return times
+
+    def _keep(self, page: WorstPage) -> None:
+        """Keep an example of each fault before a second one of any."""
+        pages, order = [*self.worst, page], list(FAULTS)
+        if len(pages) > _WORST_PAGES:
+            faults = Counter(page.fault for page in pages)
+            pages.remove(
+                max(reversed(pages), key=lambda p: (faults[p.fault], order.index(p.fault)))
+            )
+        self.worst = sorted(pages, key=lambda page: order.index(page.fault))
+
+
+def _faults(item: BodyItem, body: Body, times_met: int) -> dict[str, str]:
+    if item["error"]:
+        return {"empty": f"{item['kind']}: {item['error']}"}
+    faults, text = {}, item["text"]
+    if not text.isascii() and len(_GARBLED.findall(text, 0, _SEARCHED_TEXT)) >= _FEWEST_GARBLED:
+        faults["garbled"] = "its text is garbled: the page may declare the wrong encoding"
+    if body.missed_selectors:
+        faults["missed"] = f"your selector found no {', '.join(body.missed_selectors)}"
+    if item["confidence"] < _LOW_CONFIDENCE:
+        alone = ", and no other page had its layout" * (body.method == "page")
+        faults["unsure"] = f"its confidence is {item['confidence']}{alone}"
+    if text and times_met > _ADDRESSES_OF_A_PAGE:
+        faults["repeated"] = f"{times_met - 1} pages before it have its text: {text[:_SHORT_TEXT]}"
+    if body.doubt:
+        faults["doubted"] = f"doubted: {body.doubt}"
+    if len(text) < _SHORT_TEXT and not (body.attachments or body.pictures):
+        faults["short"] = f"its text has only {len(text)} characters"
+    if not item["title"]:
+        faults["untitled"] = "it has no title"
+    if not item["published"]:
+        faults["undated"] = "it has no date"
+    return faults

@@ -1,0 +1,167 @@
+"""A version: what the store keeps of a delivered page, to tell whether the next one differs.
+
+Our own choice of the body may differ between two runs. So a version also knows the page's other
+blocks, and a block that has merely moved into the body or out of it is no change.
+"""
+
+import json
+import re
+import struct
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from xxhash import xxh3_64_intdigest, xxh32_digest, xxh32_intdigest
+
+from famex_scrapy.body import Body
+from famex_scrapy.page.links import DOCUMENT_NAME
+
+_COUNTED = (
+    r"(?:浏览|瀏覽|点击|點擊|阅读|閱讀|访问|訪問|查看|人气|人氣|评论|点赞|下载)"
+    r"(?:次数|次數|人数|[量数數率])?"
+    r"|閲覧数?|アクセス数|조회수?|просмотр\w*|بازدید|مشاهد\w+|lượt xem"
+    r"|\b(?:(?:page ?)?views?|viewed"
+    r"|hits|reads|visits|comments?|likes?|downloads|aufrufe|zugriffe|vues|visitas|vistas"
+    r"|visualiza\w+|visualizzazioni|wyświetle\w+|dilihat|görüntülenme)\b"
+)
+# A counter or a relative time, on a line that is no sentence. The label may have a block to itself.
+_COUNTER = re.compile(
+    rf"(?:(?:{_COUNTED})[\s:：(（\[]{{0,4}}\d[\d,.]*[k万]?"
+    rf"|\d[\d,.]{{0,12}}[k万]? ?[次人]?(?:{_COUNTED}|[a-z]{{3,7}} ago"
+    r"|(?:秒|分钟|小时|天|周|个月)前))"
+    r"(?=[^\n。]{0,100}(?<![.!?])$)",
+    re.I | re.M,
+)
+_DIGIT = re.compile(r"\d")
+# In characters: a longer block is prose, whose numbers all count.
+_LONGEST_LINE = 200
+_MOST_OUTSIDE = 2000
+_LONGEST_TITLE = 300
+_CHECKSUM_SIZE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    whole: int = 0  # a digest of all that counts. Without one, the page is only known to exist
+    title: str = ""
+    head_title: str = ""
+    properties: tuple[tuple[str, str], ...] = ()
+    parts: tuple[int, ...] = ()  # the digests of the body's blocks and attachments, in order
+    outside: tuple[int, ...] = ()  # those of the page's others
+
+    def to_bytes(self) -> bytes:
+        head = [self.whole, self.title, self.head_title, self.properties, len(self.parts)]
+        digests = self.parts + self.outside
+        record = json.dumps(head).encode() + b"\n" + struct.pack(f"<{len(digests)}I", *digests)
+        return record + xxh32_digest(record)
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> Self:
+        """A damaged record differs from every page."""
+        record = stored[:-_CHECKSUM_SIZE]
+        if stored[-_CHECKSUM_SIZE:] != xxh32_digest(record):
+            return cls()
+        head, _, numbers = record.partition(b"\n")
+        whole, title, head_title, properties, parts = json.loads(head)
+        digests = struct.unpack(f"<{len(numbers) // 4}I", numbers)
+        pairs = tuple(map(tuple, properties))
+        return cls(whole, title, head_title, pairs, digests[:parts], digests[parts:])
+
+
+class Visit:
+    """A page as it is today. The rest of the page is read only if the body has differences."""
+
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        self._title = _plain([body.title or ""])[0][:_LONGEST_TITLE]
+        self._parts = _plain(body.blocks) + [_file(link["url"]) for link in body.attachments]
+        self._properties = dict(zip(body.properties, _plain(body.properties.values()), strict=True))
+        counted = [self._title, "".join(self._parts), *sorted(self._properties.values())]
+        self._whole = xxh3_64_intdigest("\n".join(counted).encode(errors="replace"))
+
+    def version(self) -> Version:
+        parts = tuple(map(_digest, self._parts))
+        outside = dict.fromkeys(map(_digest, self._outside))
+        head_title = self._page[0][:_LONGEST_TITLE]
+        properties = tuple(self._properties.items())
+        return Version(
+            self._whole, self._title, head_title, properties, parts, tuple(outside)[:_MOST_OUTSIDE]
+        )
+
+    def differs_from(self, old: Version) -> bool:
+        if old.whole in (0, self._whole):
+            return not old.whole
+        return self._parts_differ(old) or self._title_differs(old) or self._properties_differ(old)
+
+    @cached_property
+    def _page(self) -> list[str]:
+        """The page's <title>, then all its blocks and documents."""
+        whole = self._body.whole_page()
+        return _plain([whole.title, *whole.blocks]) + list(map(_file, whole.documents))
+
+    @cached_property
+    def _outside(self) -> list[str]:
+        return list(Counter(self._page[1:]) - Counter(self._parts))
+
+    def _parts_differ(self, old: Version) -> bool:
+        parts = list(map(_digest, self._parts))
+        added, removed = Counter(parts) - Counter(old.parts), Counter(old.parts) - Counter(parts)
+        if not (
+            added.keys() <= {*old.outside} and removed.keys() <= {*map(_digest, self._outside)}
+        ):
+            return True
+        # If most of the text has never been delivered, the user needs it, whoever is to blame.
+        gained = sum(len(text) for text, d in zip(self._parts, parts, strict=True) if d in added)
+        if 2 * gained > sum(map(len, self._parts)):
+            return True
+        moved = added.keys() | removed.keys()
+        return [d for d in parts if d not in moved] != [d for d in old.parts if d not in moved]
+
+    def _title_differs(self, old: Version) -> bool:
+        was_there = self._title in old.head_title or self._stood_in(old, self._title)
+        return self._title != old.title and not (was_there and self._shows(old.title))
+
+    def _properties_differ(self, old: Version) -> bool:
+        """A label may be learned, forgotten or renamed. Only a value can change."""
+        before, now = dict(old.properties), self._properties
+        for label in before.keys() & now.keys():
+            # One that holds the other may be the same value, cut out of its line elsewhere.
+            if before[label] not in now[label] and now[label] not in before[label]:
+                return True
+        gone, new = {*before.values()} - {*now.values()}, {*now.values()} - {*before.values()}
+        return not (all(map(self._shows, gone)) and all(self._stood_in(old, v) for v in new))
+
+    def _shows(self, text: str) -> bool:
+        return text in "".join(self._page)
+
+    def _stood_in(self, old: Version, text: str) -> bool:
+        """Tell whether the old page had one of today's blocks that hold *text*."""
+        holders = {_digest(block) for block in self._page[1:] if text in block}
+        return not holders.isdisjoint(old.parts + old.outside)
+
+
+def _plain(blocks: Iterable[str]) -> list[str]:
+    """Leave out counters and white space."""
+    plain, before = [], ""
+    for block in blocks:
+        text = block
+        if len(block) <= _LONGEST_LINE and _DIGIT.search(block):
+            is_count = block.isdigit() and _COUNTER.fullmatch(f"{before} {block}")
+            text = "" if is_count else _COUNTER.sub("", block)
+        plain.append("".join(text.split()))
+        before = block[:_LONGEST_LINE]
+    return plain
+
+
+def _file(url: str) -> str:
+    """A file stays the same on another host, and with another session or signature."""
+    address = "/" + url.split("/", 3)[-1].partition("#")[0]
+    path, _, query = address.partition("?")
+    path = path.partition(";")[0]
+    return path if DOCUMENT_NAME.search(path) else f"{path}?{query}"
+
+
+def _digest(text: str) -> int:
+    return xxh32_intdigest(text.encode(errors="replace"))

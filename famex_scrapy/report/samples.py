@@ -1,0 +1,96 @@
+"""Keep a few pages of some families, with what became of each of their blocks."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from famex_scrapy.body import Body, Decision
+from famex_scrapy.family.families import Family
+from famex_scrapy.item import BodyItem
+from famex_scrapy.monitoring.figures import WorstPage
+
+_FAMILIES_WATCHED = 300
+_URLS_PER_FAMILY = 20
+# In the order shown. Listings come first in a crawl, and one of them is enough.
+_SAMPLES_WANTED = {"suspect": 2, "article": 2, "listing": 1}
+_RUNS_PER_SAMPLE = 40
+_BLOCKS_PER_RUN = 5
+_BLOCK_LENGTH = 160
+# In blocks: listing every decision on a huge page isn't worth its time.
+_LARGEST_SAMPLE = 10_000
+
+
+class _Run(NamedTuple):
+    """Neighbouring blocks that share a decision."""
+
+    kept: bool
+    reason: str
+    texts: list[str]
+    more: int
+
+
+class _Sample(NamedTuple):
+    role: str
+    url: str
+    title: str | None
+    caption: str
+    runs: list[_Run]
+    more: int
+
+
+@dataclass(slots=True)
+class FamilyView:
+    family: Family
+    kinds: Counter[str] = field(default_factory=Counter)
+    urls: list[tuple[str, str]] = field(default_factory=list)
+    samples: list[_Sample] = field(default_factory=list)
+
+
+class Samples:
+    def __init__(self, rank: Callable[[str], tuple[float, int]]) -> None:
+        """When families are too many, those of the hosts with the lowest *rank* are forgotten."""
+        self._rank = rank
+        self._views: dict[str, FamilyView] = {}
+
+    def of_host(self, host: str) -> list[FamilyView]:
+        views = (view for view in self._views.values() if view.family.host == host)
+        return sorted(views, key=lambda view: -view.kinds.total())
+
+    def add(self, family: Family, body: Body, item: BodyItem, suspect: WorstPage | None) -> None:
+        if family.key not in self._views and len(self._views) >= _FAMILIES_WATCHED:
+            worst = heapq.nlargest(
+                _FAMILIES_WATCHED // 2, self._views.values(), lambda v: self._rank(v.family.host)
+            )
+            self._views = {view.family.key: view for view in worst}
+        view = self._views.setdefault(family.key, FamilyView(family))
+        view.kinds[item["kind"]] += 1
+        if len(view.urls) < _URLS_PER_FAMILY:
+            view.urls.append((item["url"], item["kind"]))
+        role = "suspect" if suspect else "listing" if body.listing else "article"
+        is_wanted = sum(sample.role == role for sample in view.samples) < _SAMPLES_WANTED[role]
+        if is_wanted and body.method and len(body.blocks) <= _LARGEST_SAMPLE:
+            runs = _runs(body.decisions())
+            shown, more = runs[:_RUNS_PER_SAMPLE], max(0, len(runs) - _RUNS_PER_SAMPLE)
+            caption = f"{item['kind']}, by {body.method}"
+            view.samples.append(_Sample(role, item["url"], body.title, caption, shown, more))
+            view.samples.sort(key=lambda sample: list(_SAMPLES_WANTED).index(sample.role))
+
+
+def _runs(decisions: list[Decision]) -> list[_Run]:
+    runs = []
+    for (kept, reason), group in groupby(
+        decisions, lambda d: (d.kept, d.reason.partition(", on ")[0])
+    ):
+        blocks = list(group)
+        texts = [
+            d.text[:_BLOCK_LENGTH] + "…" * (len(d.text) > _BLOCK_LENGTH)
+            for d in blocks[:_BLOCKS_PER_RUN]
+        ]
+        same = len({decision.reason for decision in blocks}) == 1
+        runs.append(
+            _Run(kept, blocks[0].reason if same else reason, texts, len(blocks) - len(texts))
+        )
+    return runs
