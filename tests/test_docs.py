@@ -1,6 +1,7 @@
 """The manual's examples run, and it names everything that users can meet."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -79,6 +80,30 @@ def test_the_command_examples_run(readme, tmp_path, serve):
         subprocess.run([SCRIPTS / "famex", *arguments], cwd=tmp_path, check=True)
     assert len(records(tmp_path / "bodies.jsonl")) == 2
     assert sites.paragraphs(1)[0] in (tmp_path / "bodies.csv").read_text(encoding="utf-8")
+
+
+def test_the_monitoring_guide_gives_only_what_is_new_and_changed(tmp_path, serve):
+    site = serve(sites.served(3))
+    environment = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+
+    def run(example):
+        script = example.replace("https://example.org", site.url).replace(
+            "example.org", "127.0.0.1"
+        )
+        script = script.replace("famex crawl", "famex crawl -s AUTOTHROTTLE_ENABLED=0")
+        return subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=environment)
+
+    daily, alerts, mending = examples("docs/monitoring.md", "sh")
+    run(daily)
+    site.pages |= sites.served(4) | {"/a/1.html": sites.article(1).replace("</p>", " More.</p>", 1)}
+    assert b"will be learned anew" in run(mending)
+    run(daily)
+    items = records(max(tmp_path.glob("articles/*.jsonl")))
+    assert sorted((i["url"][-6:], i["change"]) for i in items) == [
+        ("1.html", "changed"),
+        ("3.html", "new"),
+    ]
+    assert run(alerts) == b"[]\n"
 
 
 def test_every_setting_is_documented_with_its_default():

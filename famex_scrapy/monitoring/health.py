@@ -12,7 +12,7 @@ from famex_scrapy.store.base import Store
 # Beyond this many hosts in a run, the healthier half is forgotten.
 _MOST_HOSTS = 20_000
 # A host needs a look from this trouble on, which is as bad as so large a share of empty pages.
-_NEEDS_A_LOOK = 0.2
+_NEEDS_A_LOOK = 0.15
 _WORTH_NAMING = 0.03
 # One bad page of one is less sure than ten of ten: shares count as if so many good ones were added.
 _GOOD_PAGES_ASSUMED = 1
