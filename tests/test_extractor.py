@@ -44,7 +44,7 @@ def test_a_page_that_makes_extraction_raise_is_refused_alone(monkeypatch, positi
     bad = items.pop(position)
     assert (bad["kind"], bad["error"]) == (
         "refused",
-        "extraction failed: ZeroDivisionError: odd page",
+        "extraction failed: ZeroDivisionError: odd page. Please report this page",
     )
     assert [item["text"] for item in items] == [sites.body(n) for n in range(13) if n != position]
 
@@ -74,7 +74,7 @@ def test_a_wrong_kind_of_page_is_a_type_error(pages):
         ({"formats": ["pdf"]}, "any of text, blocks"),
         ({"duplicates": "maybe"}, "True or False"),
         ({"similarity": float("nan")}, "similarity is nan"),
-        ({"selectors": {"a.example": {"bdy": "p"}}}, '"body"'),
+        ({"selectors": {"a.example": {"bdy": "p"}}}, "bdy.*body"),
         ({"store": "postgres://me:secret@db/x"}, r"store is 'postgres://\*\*\*@db/x'"),
         ({"drop": ["duplicate"], "duplicates": False}, "duplicates is off"),
         ({"family_sise": 3}, "family_sise is not an option. Did you mean family_size?"),

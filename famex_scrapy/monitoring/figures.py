@@ -23,6 +23,8 @@ FAULTS = {
 _LOW_CONFIDENCE = 0.5
 # In characters.
 _SHORT_TEXT, _SEARCHED_TEXT, _LONGEST_SHOWN = 40, 300, 300
+# A text of up to this length is short too, if it has this share of its host's mean.
+_LONGEST_STUB, _STUB_SHARE = 200, 0.1
 # What bytes turn into under the wrong encoding. One such character may be a typing error.
 _GARBLED = re.compile("\ufffd|锟斤拷|[ÃÐÑ][\x80-\xbf]|[â-é][\x80-\xbf€‚„…‹Œ‘-”•–—™š›œž]{2}")
 _FEWEST_GARBLED = 3
@@ -50,10 +52,8 @@ class Figures(NamedTuple):
 
 
 class Tally:
-    __slots__ = ("_confidence", "_counts", "_log_length", "_texts", "pages", "worst")
-
     def __init__(self) -> None:
-        self.pages = 0
+        self.pages = self._articles = self._listings = self._length = 0
         self.worst: list[WorstPage] = []
         self._counts: Counter[str | None] = Counter()
         self._texts: dict[int, int] = {}  # how often each of the last texts has come
@@ -65,13 +65,16 @@ class Tally:
         kind, counts = item["kind"], self._counts
         counts[item["change"]] += 1
         if kind == "listing":
-            counts[kind] += 1
+            self._listings += 1
             return None
         if kind == "article":
-            counts[kind] += 1
+            self._articles += 1
             self._confidence += item["confidence"]
+            self._length += len(item["text"])
             self._log_length += math.log1p(len(item["text"]))
-        if not (faults := _faults(item, body, self._times_met(item["text"]))):
+        stub = min(_LONGEST_STUB, _STUB_SHARE * self._length / max(1, self._articles))
+        shortest = max(_SHORT_TEXT, stub)
+        if not (faults := _faults(item, body, self._times_met(item["text"]), shortest)):
             return None
         counts.update(faults.keys())
         fault = next(filter(faults.__contains__, FAULTS))
@@ -83,11 +86,11 @@ class Tally:
 
     def figures(self) -> Figures:
         counts = self._counts
-        articles, others = counts["article"], max(1, self.pages - counts["listing"])
+        articles, others = self._articles, max(1, self.pages - self._listings)
         return Figures(
             pages=self.pages,
             articles=articles,
-            listings=counts["listing"],
+            listings=self._listings,
             confidence=round(self._confidence / articles, 3) if articles else None,
             usual_length=round(math.expm1(self._log_length / max(1, articles))),
             shares={fault: round(counts[fault] / others, 3) for fault in FAULTS},
@@ -111,7 +114,7 @@ class Tally:
         self.worst = sorted(pages, key=lambda page: order.index(page.fault))
 
 
-def _faults(item: BodyItem, body: Body, times_met: int) -> dict[str, str]:
+def _faults(item: BodyItem, body: Body, times_met: int, shortest: float) -> dict[str, str]:
     if item["error"]:
         return {"empty": f"{item['kind']}: {item['error']}"}
     faults, text = {}, item["text"]
@@ -126,7 +129,7 @@ def _faults(item: BodyItem, body: Body, times_met: int) -> dict[str, str]:
         faults["repeated"] = f"{times_met - 1} pages before it have its text: {text[:_SHORT_TEXT]}"
     if body.doubt:
         faults["doubted"] = f"doubted: {body.doubt}"
-    if len(text) < _SHORT_TEXT and not (body.attachments or body.pictures):
+    if len(text) < shortest and not (body.attachments or body.pictures):
         faults["short"] = f"its text has only {len(text)} characters"
     if not item["title"]:
         faults["untitled"] = "it has no title"

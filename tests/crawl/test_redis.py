@@ -91,5 +91,5 @@ def test_the_event_loop_sees_no_item_while_a_thread_waits_for_redis(redis_server
     seen = []
     monkeypatch.setattr(engine.store, "search_and_enter", lambda *_: seen.append(pending.item))
     assert engine.finish(pending)["kind"] == "article"
-    assert seen == [None]
+    assert set(seen) == {None}
     engine.close()

@@ -18,7 +18,7 @@ def test_a_page_past_a_limit_is_refused_and_costs_no_other(piece, count, unit):
         ("https://a.example/2", "<p>Some text."),
     ]
     large, small = extract(pages)
-    assert (large["kind"], large["error"].endswith(unit)) == ("refused", True)
+    assert (large["kind"], f" {unit}. " in large["error"]) == ("refused", True)
     assert small["text"] == "Some text."
 
 
