@@ -32,6 +32,9 @@ _SPELLINGS = [
         rf"^(?P<year>\d\d)年{_MONTH}月(?P<day>\d\d?)",
     )
 ]
+_MONTH_FIRST = _SPELLINGS[2]
+_DAY_AND_YEAR = re.compile(r" \d\d?\S{0,4} \d")
+_TWO_NUMBERS = re.compile(r"\d(?:\D{1,32}\d|\d{7})")
 _IN_NUMERALS = re.compile(rf"({_NUMERAL}{{4}})年({_NUMERAL}{{1,2}})月({_NUMERAL}{{1,3}})日")
 _DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _DIGIT = re.compile(r"\d\d")
@@ -93,18 +96,21 @@ def date_in_url(url: str) -> str | None:
 def _dates(text: str, language: str) -> Iterator[Date]:
     if "年" in text:
         text = _IN_NUMERALS.sub(_in_digits, text)
-    taken: list[range] = []
-    for spelling in _SPELLINGS if _DIGIT.search(text) or "年" in text else ():
+    taken: set[int] = set()
+    pairs = len(_DIGIT.findall(text))
+    for spelling in _SPELLINGS if (pairs and _TWO_NUMBERS.search(text)) or "年" in text else ():
+        if spelling is _MONTH_FIRST and not _DAY_AND_YEAR.search(text):
+            continue  # it would be tried at every word
         for found in spelling.finditer(text):
-            if any(found.start() in span or found.end() - 1 in span for span in taken):
+            if found.start() in taken or found.end() - 1 in taken:
                 continue
             before = text[max(0, found.start() - 30) : found.start()]
             if (day := _day_of(found, language)) and not _VERSION.search(before):
                 clock = found.start("clock") if found.groupdict().get("clock") else found.end()
-                taken.append(range(*found.span()))
+                taken.update(range(*found.span()))
                 is_modification = bool(_MODIFIED_LABEL.search(before))
                 yield Date(found.start(), day + time_at(text, clock), is_modification)
-        if taken and len(_DIGIT.findall(text)) < 8:
+        if taken and pairs < 8:
             return  # too few digits for a second date
 
 

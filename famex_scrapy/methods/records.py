@@ -10,7 +10,7 @@ from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.records.entries import find_entries
+from famex_scrapy.records.entries import find_entries, records_of
 from famex_scrapy.records.properties import read_properties
 from famex_scrapy.records.threads import PostForms, read_discussion
 from famex_scrapy.store.base import Store
@@ -66,10 +66,11 @@ class Records:
         found = replace(
             found, listing=True, published=None, author=None, source=None, properties={}
         )
-        if not (entries := find_entries(tree, dictionary)):
-            return found
-        found.entries = [entry.record for entry in entries if entry.record["url"]]
-        if found.method == "template":  # which has trimmed it, and may know better than we
+        is_trimmed = found.method == "template"  # which may know its text better than we
+        is_asked = "entries" in self._formats
+        entries = find_entries(tree, dictionary) if is_asked or not is_trimmed else []
+        found.entries = records_of(entries, tree) if is_asked else []
+        if is_trimmed or not entries:
             return found
         root = excerpt(entry.box for entry in entries)
         blocks = read_blocks(root)

@@ -1,10 +1,12 @@
 """The one reader of blocks: the texts between an element's line breaks, in reading order."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass
-from itertools import compress
-from operator import attrgetter
+from functools import cached_property
+from itertools import accumulate, compress, count, repeat
+from operator import attrgetter, contains
 from typing import Any
 
 import numpy as np
@@ -16,43 +18,73 @@ from famex_scrapy.page.text import tidy, without_controls
 
 # The parser lets no NUL into a text, so a page cannot forge this mark.
 _PICTURE_MARK = "\0"
+_CODE_AND_PICTURES = CODE_TAGS | {"img"}
+_USUAL_INLINE = "a,span,b,strong,i,em,code,font,script"
 _TAG = attrgetter("tag")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Blocks:
     texts: list[str]
-    spans: list[tuple[int, int]]  # where each stands in the root's `text`
     images: list[tuple[int, Element]]  # each with the number of blocks that precede it
+    strings: list[str]  # the root's `text`, cut at each line break
+    places: list[int]  # for each block, which of those it is
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each block stands in the root's `text`."""
+        offsets = [0, *accumulate(map(len, self.strings))]
+        return [(offsets[place], offsets[place + 1]) for place in self.places]
 
 
 def excerpt(containers: Iterable[Element]) -> Element:
     """Return copies of *containers* under one root, which the caller may change."""
-    return Element("div", children=[Element("div", children=[deepcopy(c)]) for c in containers])
+    # An element is copied again whenever it enters another tree, so the root grows around the first.
+    copies = map(copy, containers)
+    if (first := next(copies, None)) is None:
+        return Element("div")
+    root = first.wrap(Element("div")).wrap(Element("div"))
+    for other in copies:
+        root.append(wrapper := Element("div"))
+        wrapper.append(other)
+    return root
 
 
 def read_blocks(root: Element) -> Blocks:
     """The parser's C code merges inline markup, in a copy, until each text node is a block."""
-    flat = deepcopy(root)
-    images = iter(list(root.iter_elements("img")))
-    for image in list(flat.iter_elements("img")):
-        image.replace_with(Text(_PICTURE_MARK))
-    code = {element.text for element in flat.iter_elements(CODE_TAGS, include_self=True)}
+    if len(root) == 1 and isinstance(root[0], Text):
+        return _blocks_of([root.text], {root.text} if root.tag in CODE_TAGS else set(), [])
+    flat, code = copy(root), set()
+    images: list[Element] = []
+    if root.tag in CODE_TAGS:
+        code.add(root.text)
+    for element in list(flat.iter_elements(_CODE_AND_PICTURES)):
+        if element.tag == "img":
+            element.replace_with(Text(_PICTURE_MARK))
+            images = images or list(root.iter_elements("img"))
+        else:
+            code.add(element.text)
+    flat.strip_tags(_USUAL_INLINE)
     if inline := set(map(_TAG, flat.iter_elements())) - BLOCK_TAGS:
         flat.strip_tags(_any_of(inline))
     flat.normalize()
+    return _blocks_of(list(flat.strings), code, images)
 
-    blocks, end = Blocks([], [], []), 0
-    for string in flat.strings:
-        if _PICTURE_MARK in string:
-            at = len(blocks.texts)
-            blocks.images.extend((at, next(images)) for _ in range(string.count(_PICTURE_MARK)))
-            string = string.replace(_PICTURE_MARK, "")
-        start, end = end, end + len(string)
-        if not string.isspace() and (text := trim_code(string) if string in code else tidy(string)):
-            blocks.texts.append(text)
-            blocks.spans.append((start, end))
-    return blocks
+
+def _blocks_of(strings: list[str], code: set[str], images: list[Element]) -> Blocks:
+    image_places = []
+    for place in compress(count(), map(contains, strings, repeat(_PICTURE_MARK))) if images else ():
+        image_places += [place] * strings[place].count(_PICTURE_MARK)
+        strings[place] = strings[place].replace(_PICTURE_MARK, "")
+    places = list(compress(count(), map(str.strip, strings)))
+    filled = map(strings.__getitem__, places)
+    texts = (
+        [trim_code(s) if s in code else tidy(s) for s in filled] if code else [*map(tidy, filled)]
+    )
+    if not all(texts):  # some had nothing but control characters
+        places, texts = list(compress(places, texts)), list(filter(None, texts))
+    before = (bisect_left(places, place) for place in image_places)
+    return Blocks(texts, list(zip(before, images, strict=False)), strings, places)
 
 
 def text_nodes(root: Element, blocks: Blocks) -> tuple[list[str], list[Element], Integers]:

@@ -11,8 +11,6 @@ _MOST_ATTRIBUTES = 2_000_000
 # Each link repeats the base URL, so that length bounds them too.
 _MOST_LINKS = 200_000
 _LONGEST_LINKS = 25_000_000
-# Where formatting is left open, the parser makes up to this many elements of one tag.
-_ELEMENTS_PER_TAG = 20
 
 
 class OverLimitError(Exception):
@@ -20,24 +18,22 @@ class OverLimitError(Exception):
         super().__init__(f"the page is over the limit of {limit} {unit}. Split it to read it")
 
 
-def check_source(html: str) -> int:
-    """Refuse most such pages before parsing. Return the number of tags."""
-    tags, most = html.count("<"), _most_elements(html)
+def check_source(html: str) -> None:
+    """Refuse most such pages before parsing."""
+    most = _most_elements(html)
+    tags = html.count("<") if len(html) > most else 0
     if tags > 2 * most or (tags > most and tags - html.count("</") > most):
         raise OverLimitError(most, "elements")
-    return tags
 
 
-def check_elements(body: Element, html: str, tags: int, base_url: str) -> None:
-    most_links = min(_MOST_LINKS, _LONGEST_LINKS // (len(base_url) + 1))
-    for kinds, most, unit in (
-        (None, _most_elements(html), "elements"),
-        (("a", "img"), most_links, "links and images"),
-    ):
-        if tags * _ELEMENTS_PER_TAG > most and list(
-            islice(body.iter_elements(kinds), most, most + 1)
-        ):
-            raise OverLimitError(most, unit)
+def check_elements(body: Element, html: str, base_url: str) -> None:
+    elements, most_links = body.xpath("count(.//*)"), _LONGEST_LINKS // (len(base_url) + 1)
+    assert isinstance(elements, float)
+    if elements > (most := _most_elements(html)):
+        raise OverLimitError(most, "elements")
+    if elements > (most := min(_MOST_LINKS, most_links)):
+        if list(islice(body.iter_elements(("a", "img")), most, most + 1)):
+            raise OverLimitError(most, "links and images")
 
 
 def check_contents(body: Element, html: str) -> None:

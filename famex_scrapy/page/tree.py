@@ -70,7 +70,7 @@ class Tree:
 
 
 def parse(url: str, html: str) -> Tree:
-    tags = check_source(html)
+    check_source(html)
     root = turbohtml.parse(
         html, positions=False, scripting=True, allow_declarative_shadow_roots=False
     ).root
@@ -78,7 +78,7 @@ def parse(url: str, html: str) -> Tree:
     body = root.find("body") or Element("body")  # a frameset has none
     found = _by_tag(root)
     base_url = _base_url(url, found["base"])
-    check_elements(body, html, tags, base_url)
+    check_elements(body, html, base_url)
     fallbacks = found["noscript"]
     asks_for_scripts = use_fallbacks(body, fallbacks)
     if any(fallback.parent is None for fallback in fallbacks):  # its content is in the page now

@@ -1,8 +1,9 @@
 """Find a listing's main list: the like links that have most to say which other pages don't."""
 
 import re
-from collections import Counter, defaultdict
-from itertools import islice, pairwise
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from famex_scrapy.body import Record
@@ -31,23 +32,30 @@ _LONGEST_MENU_ITEM, _LEAST_WORTH = 24, 10
 _FRAME_WORTH = 0.2
 _NEARLY_ALL, _NEARLY_ALL_WORTH = 0.7, 0.8
 _CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…+)$")
+_MOST_STRINGS, _LONGEST_DATE = 60, 60
+# Enough to choose a list by. Its dates are read only if the entries are asked for.
+_LIKE_A_DATE = re.compile(
+    r"\d(?:\d\d\d ?[-/.年년 ] ?\d|\d?[-/.]\d\d?[-/. ]\d\d|\d?\S{0,3} (?:\S{2,12} ){0,3}(?:19|20)\d\d"
+    r"|:\d\d| ?\w{1,7} ago| ?\w{1,2}前)"
+)
 _NO_TITLE = re.compile(r"[\W\d]*")
 _YEAR_AND_MONTH, _MONTH_AND_DAY = re.compile(r"\d{4}[-./]\d\d?"), re.compile(r"\d\d?[-./]\d\d?")
 
 
 class Entry(NamedTuple):
+    link: Element
     box: Element
-    record: Record
+    is_dated: bool
+    has_summary: bool
 
 
 def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
-    """An entry that only a script can open has no URL."""
     likeness = Likeness()
     kinds: dict[str, dict[object, list[Element]]] = defaultdict(dict)
     worth: dict[Element, float] = {}
     for link in tree.body.select("a[href]")[:_MOST_LINKS]:
         target, label = link.attr("href") or "", _label(link)
-        if not (not target or target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
+        if target and not (target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
             share = (dictionary.counts[masked_key(label)] - 1) / max(1, dictionary.pages - 1)
             size = min(size_of(label), _LONGEST_COUNTED) * min(max(0, 1 - 2 * share), 1) ** 2
             if (size or size_of(label) > _LONGEST_MENU_ITEM) and not is_pager_label(label):
@@ -62,25 +70,27 @@ def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
     for score, found in sorted(scored, key=lambda pair: -pair[0])[:_KINDS_TRIED]:
         if 3 * score <= most:
             break
-        entries = _entries(_in_one_region(found, worth), tree)
-        details = sum(bool(e.record["published"]) + bool(e.record["summary"]) for e in entries)
+        entries = _entries(_in_one_region(found, worth))
+        details = sum(entry.is_dated + entry.has_summary for entry in entries)
         if (score := score * (1 + details / len(entries))) > most:
             best, most = entries, score
     # Links of the same kind that lack what nearly all have are a menu or a pager.
-    dated = [entry for entry in best if entry.record["published"]]
+    dated = [entry for entry in best if entry.is_dated]
     return dated if len(dated) > _NEARLY_ALL * len(best) else best
 
 
 def _in_one_region(links: list[list[Element]], worth: dict[Element, float]) -> list[list[Element]]:
     """A menu may have links of the list's kind. Keep to the element with nearly all their worth."""
-    within: Counter[object] = Counter()
-    for link, *_ in links:
-        within.update(dict.fromkeys(link.ancestors, worth[link]))
     best = max(links, key=lambda same: worth[same[0]])[0]
-    enough = _NEARLY_ALL_WORTH * max(within.values())
-    region = next(above for above in best.ancestors if within[above] >= enough)
+    levels = {above: level for level, above in enumerate(best.ancestors)}
+    # For each link, how far above the best one their paths meet.
+    meets = [next(levels[a] for a in link.ancestors if a in levels) for link, *_ in links]
+    within = [0.0] * len(levels)
+    for level, (link, *_) in zip(meets, links, strict=True):
+        within[level] += worth[link]
+    region = bisect_left(list(accumulate(within)), _NEARLY_ALL_WORTH * sum(within))
     # Its like siblings hold the rest of the list.
-    inside = [same for same in links if region.parent in set(same[0].ancestors)]
+    inside = [same for same, level in zip(links, meets, strict=True) if level <= region + 1]
     return inside if len(inside) > 1 else links
 
 
@@ -99,20 +109,34 @@ def _is_in_frame(link: Element) -> bool:
     return frame is not None and frame.tag != "body" and not frame.select_one("main,h1")
 
 
-def _entries(links: list[list[Element]], tree: Tree) -> list[Entry]:
+def _entries(links: list[list[Element]]) -> list[Entry]:
     entries = []
     for same, box in zip(links, boxes(links), strict=True):
         link = max(same, key=lambda link: len(link.text))
         if len(links) == 1:  # nothing bounds its box
             box = link.closest("li,tr,article,dl") or link
-        target = link.attr("href") or ""
-        url = absolute_url(tree.base_url, target) if target != "#" else None
-        entries.append(Entry(box, {"url": url, **_details(link, box, tree.declared_language)}))
+        strings = list(islice(box.stripped_strings, _MOST_STRINGS))
+        title = max(link.stripped_strings, key=len, default="")
+        others = [string for string in strings if string != title]
+        short = " ".join([string for string in others if len(string) < _LONGEST_DATE])
+        is_dated = bool(_LIKE_A_DATE.search(short) or box.find("time"))
+        longest = max(others, key=len, default="")
+        entries.append(Entry(link, box, is_dated, size_of(longest) >= _SHORTEST_SUMMARY))
     return entries
 
 
+def records_of(entries: list[Entry], tree: Tree) -> list[Record]:
+    """An entry that only a script can open has no URL, and so no record."""
+    return [
+        {"url": url, **_details(link, box, tree.declared_language)}
+        for link, box, *_ in entries
+        if (target := link.attr("href") or "#") != "#"
+        and (url := absolute_url(tree.base_url, target))
+    ]
+
+
 def _details(link: Element, box: Element, language: str) -> Record:
-    strings = [tidy(string) for string in box.stripped_strings][:60]
+    strings = [tidy(string) for string in box.stripped_strings][:_MOST_STRINGS]
     # A link may wrap a whole card.
     inner = link.select_one(_TITLES) if len(link) > 1 or link.select_one("p,div") else None
     lines = read_blocks(inner if inner and inner.text.strip() else link).texts or [_label(link)]
@@ -126,7 +150,7 @@ def _details(link: Element, box: Element, language: str) -> Record:
     others = [string for string in strings if string != title]
     time = box.select_one("time")
     short = [date_text(time)] if time else []
-    short += [string for string in others if len(string) < 60]
+    short += [string for string in others if len(string) < _LONGEST_DATE]
     blocks = [
         b
         for b in read_blocks(box).texts

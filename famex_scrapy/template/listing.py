@@ -31,6 +31,8 @@ _INDEX_URL = re.compile(
     re.I,
 )
 _MENU_TAGS = frozenset({"nav", "aside", "footer"})
+_HEADING, _ITEM, _CELL, _CODE = range(1, 5)
+_TAG_KINDS = dict.fromkeys(HEADING_TAGS, _HEADING) | {"li": _ITEM, "td": _CELL, "pre": _CODE}
 _SERIAL = re.compile(r"\d+")
 _PAGER = re.compile(r"下一?[页頁]|[尾末]页|共 ?0 ?[条页]|0/0|次へ|다음|Next [»Pp]|Older [Pp]|0 0 0")
 _BYLINE_PARTS = ("来源：", "来源:", "作者：", "发布时间", "编辑：", "一篇")
@@ -69,8 +71,9 @@ def listing_probability(table: BlockTable, dictionary: Dictionary) -> float:
 def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, float]:
     measures, outline, of_site = table.measures, table.outline, rarity_of(table, dictionary)
     size = measures.size
-    in_heading = [step.tag in HEADING_TAGS for step in outline.steps]
-    heading = np.array(in_heading)[outline.holders]
+    holders = np.array(outline.holders)
+    tags = np.array([_TAG_KINDS.get(step.tag, 0) for step in outline.steps])[holders]
+    heading = tags == _HEADING
     rarity = 1 - np.sqrt(of_site.common)
     rarity *= ~_in_menu(table)  # a manual's sidebar differs from section to section
     links = rarity * table.pointing
@@ -88,15 +91,12 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
     list_of = np.cumsum(prose > _EXCERPT_SIZES[0])
     own_size, link_size, longest = float(own.sum()), float(size @ links), float(stretches.max())
     bare_links = rarity * (table.pointing > 0.7)
-    tags = np.array([step.tag for step in outline.steps])[outline.holders]
     # Entries are like siblings, so they share their step and their parent's.
-    shapes = [
-        (step[:2], outline.steps[p][:2])
-        for step, p in zip(outline.steps, outline.parents, strict=True)
-    ]
-    numbers = {shape: number for number, shape in enumerate(set(shapes))}
+    kinds = [step[:2] for step in outline.steps]
+    numbers: dict[object, int] = {}
+    shapes = zip(kinds, map(kinds.__getitem__, outline.parents), strict=True)
     groups = np.bincount(
-        np.array([numbers[shape] for shape in shapes])[outline.holders],
+        np.array([numbers.setdefault(shape, len(numbers)) for shape in shapes])[holders],
         rarity * table.opens_with_link,
     )
     short = "\0".join(compress(table.keys, (size < 3 * _HEADLINE_SIZE).tolist()))
@@ -120,9 +120,9 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
         "opened_blocks": rarity @ table.opens_with_link / (rarity.sum() + 1),
         "largest_group": groups.max(),
         "largest_group_share": groups.max() / (rarity.sum() + 1),
-        "item_share": (size * links) @ (tags == "li") / (size @ rarity + 1),
-        "cell_share": (size * rarity) @ (tags == "td") / (size @ rarity + 1),
-        "code_size": (size * rarity) @ (tags == "pre"),
+        "item_share": (size * links) @ (tags == _ITEM) / (size @ rarity + 1),
+        "cell_share": (size * rarity) @ (tags == _CELL) / (size @ rarity + 1),
+        "code_size": (size * rarity) @ (tags == _CODE),
         "ends_in_links": links[-1 - int((rarity[::-1] > 0.5).argmax()) :].max(),
         "late_prose": prose[np.cumsum(links) > links.sum() / 2].sum(),
         "documents": (table.documents * rarity).sum(),

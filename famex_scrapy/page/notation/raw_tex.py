@@ -1,6 +1,8 @@
 """Find the TeX that stands in a page's text, for a script to typeset."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 
 from famex_scrapy.page.notation.formulas import FORMULA, formula
 from famex_scrapy.page.tags import Element, Text
@@ -15,7 +17,17 @@ _FORMULA = re.compile(
       | (?:(?<![\\$A-Za-z0-9])\$(?=\S)[^$]{1,500}(?<=[^\s\\])\$(?![A-Za-z0-9]))""",
     re.S | re.X,
 )
-_ENGINE = re.compile(r"[Mm]ath[Jj]ax|[Kk]a[Tt]e[Xx]|arithmatex|class=\"(?:math|stem)")
+_ENGINES = (
+    "athJax",
+    "athjax",
+    "katex",
+    "KaTeX",
+    "Katex",
+    "arithmatex",
+    'class="math',
+    'class="stem',
+)
+_OPENING = re.compile(r"[$\\]")
 # Without an engine on the page, delimiters may as well be a shell's or a regular expression's.
 _LIKE_TEX = re.compile(r"\\[A-Za-z]{2}|\w\^[\w{]|_\{|\b[A-Za-z]_\w\b| = ")
 _LITERAL = "pre,code,kbd,samp,tt"
@@ -23,19 +35,24 @@ _MOST_LINES = 60
 
 
 def mark_raw_tex(body: Element, html: str) -> None:
-    if not _may_have_tex(text := body.text) or not _FORMULA.search(text):
+    if not _may_have_tex(text := body.text) or not _has_formula(text):
         return
-    has_engine = bool(_ENGINE.search(html))
-    for node in [node for node in body.descendants if isinstance(node, Text)]:
+    has_engine = cache(lambda: any(name in html for name in _ENGINES))
+    for node in [
+        node for node in body.descendants if isinstance(node, Text) and _may_open(node.data)
+    ]:
         parent = node.parent
-        if isinstance(parent, Element) and parent.tag != FORMULA and _may_open(node.data):
-            if not parent.closest(_LITERAL):
-                _join_lines(node)
-                _mark(node, has_engine)
+        if isinstance(parent, Element) and parent.tag != FORMULA and not parent.closest(_LITERAL):
+            _join_lines(node)
+            _mark(node, has_engine)
 
 
 def _may_have_tex(text: str) -> bool:
     return "\\" in text or ("$" in text and text.count("$") > 1)
+
+
+def _has_formula(text: str) -> bool:
+    return any(_FORMULA.match(text, opening.start()) for opening in _OPENING.finditer(text))
 
 
 def _may_open(text: str) -> bool:
@@ -63,11 +80,11 @@ def _join_lines(node: Text) -> None:
             return
 
 
-def _mark(node: Text, has_engine: bool) -> None:
+def _mark(node: Text, has_engine: Callable[[], bool]) -> None:
     text, end = node.data, 0
     pieces: list[Element | Text] = []
     for found in _FORMULA.finditer(text):
-        if has_engine or _LIKE_TEX.search(found[0]):
+        if _LIKE_TEX.search(found[0]) or has_engine():
             pieces += [
                 Text(text[end : found.start()]),
                 formula(found[0], bool(found["environment"])),

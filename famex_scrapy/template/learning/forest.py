@@ -54,7 +54,12 @@ class Forest:
     def probability(self, features: dict[str, float]) -> float:
         """Score one row. What it lacks is 0."""
         row = [features.get(name, 0) for name in self._features] or [0]
-        return float(self._score(np.array([row], np.float32))[0])
+        # For one row it is quicker to decide every node at once, and then only to follow them.
+        following = self._children + (np.array(row, np.float32).take(self._columns) > self._limits)
+        nodes = self._roots
+        for _ in range(self._depth):
+            nodes = following.take(nodes)
+        return 1 / (1 + exp(-sum(self._values.take(nodes).tolist())))
 
     def _score(self, table: NDArray[np.float32]) -> Floats:
         cells = table.ravel()

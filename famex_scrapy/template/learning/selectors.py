@@ -15,6 +15,7 @@ BODY, SCOPE = Step("body"), Step(":scope")
 _NAMED_STEPS = 2
 # Selectors longer than this are slow to match, and say no more.
 _MOST_STEPS = 24
+_ANSWERS_KEPT = 200
 _TELLING_TAGS = frozenset({"h1", "article", "main", "time", "nav", "aside", "footer", "form"})
 
 
@@ -62,16 +63,29 @@ class SlotFinder:
     """Matches patterns against slots, as the parser would match selectors against elements."""
 
     def __init__(self, slots: Slots) -> None:
-        self._steps, self._parents, self._ends = slots.steps, slots.parents.tolist(), slots.ends
+        self._steps, self._parents, self._ends = (
+            slots.steps,
+            slots.parents.tolist(),
+            slots.ends.tolist(),
+        )
         self._positions, self._more_classes = slots.positions, slots.more_classes
         self._with: defaultdict[str, list[int]] = defaultdict(list)
         for slot, step in enumerate(slots.steps):
             for word in (step.tag, *step.names, *self._more_classes.get(slot, ())):
                 self._with[word].append(slot)
         self._with[ANY_TAG] = list(range(len(slots.steps)))
+        # Each new learning asks a sample nearly the same questions as the last.
+        self._found: dict[tuple[Pattern, int], list[int]] = {}
 
     def find(self, pattern: Pattern, scope: int = -1) -> list[int]:
         """Return the outermost slots that match, below *scope* if one is given."""
+        if (found := self._found.get((pattern, scope))) is None:
+            if len(self._found) >= _ANSWERS_KEPT:
+                self._found.clear()
+            found = self._found[pattern, scope] = self._search(pattern, scope)
+        return found
+
+    def _search(self, pattern: Pattern, scope: int) -> list[int]:
         last = pattern[-1]
         found: list[int] = []
         start, end = scope + 1, self._ends[max(scope, 0)]

@@ -51,16 +51,24 @@ class Slots:
     def below(self, values: Floats | Flags) -> Floats:
         """Sum each slot's row of *values* with the rows of all slots under it."""
         running = np.zeros((len(values) + 1, *values.shape[1:]))
-        np.cumsum(values, axis=0, out=running[1:])
+        np.add.accumulate(values, dtype=float, out=running[1:])
         return running[self.ends] - running[:-1]
 
     def above(self, values: Floats | Flags | Integers) -> Floats:
         """Sum each slot's value with those of all slots over it."""
         closed = np.bincount(self.ends, values, len(values) + 1)[:-1]
-        return np.cumsum(values - closed)
+        return (values - closed).cumsum()
 
     def has_tag(self, tags: Container[str]) -> Flags:
-        return np.array([step.tag in tags for step in self.steps])
+        distinct, numbers = self._tags
+        return np.array([tag in tags for tag in distinct])[numbers]
+
+    @cached_property
+    def _tags(self) -> tuple[list[str], Integers]:
+        """The distinct tags, and each slot's place among them."""
+        places: dict[str, int] = {}
+        numbers = [places.setdefault(step.tag, len(places)) for step in self.steps]
+        return list(places), np.array(numbers)
 
     def on_path(self, slot: int) -> Flags:
         """Mark *slot* and the slots over it."""
