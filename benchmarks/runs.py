@@ -51,7 +51,7 @@ def _run(site: Site, order: str, pages: list[Record], method: str) -> Iterable[R
         seen[url] = confidence.confidence_model(body), confidence.confidence_features(body)
         return item.body_item(url, family, body, options)
 
-    with patch("famex_scrapy.finishing.body_item", noting):
+    with patch("famex_scrapy.engine.body_item", noting):
         items = extract([(p["url"], p["html"]) for p in pages], method=method, duplicates=False)
     for page, found in zip(pages, items, strict=True):
         scores = f1_and_recall(found["text"], page) if page["text"] else (None, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from famex_scrapy.page.blocks import Blocks
@@ -63,8 +64,7 @@ class Body:
 
     def without_tree(self) -> "Body":
         """Return a copy that can wait, since it doesn't keep its page's tree in memory."""
-        whole = self.whole_page()
-        return replace(self, decisions=list, whole_page=lambda: whole)
+        return replace(self, decisions=list, whole_page=partial(WholePage, *self.whole_page()))
 
 
 @dataclass(frozen=True, slots=True)

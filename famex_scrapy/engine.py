@@ -9,7 +9,7 @@ from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
 from famex_scrapy.finishing import Finishing
-from famex_scrapy.item import BodyItem
+from famex_scrapy.item import BodyItem, body_item
 from famex_scrapy.methods.extraction import Extraction
 from famex_scrapy.methods.method import Wait
 from famex_scrapy.methods.selected import check_selectors
@@ -93,11 +93,26 @@ class Engine:
     def release(self, family: str) -> list[PendingPage]:
         return self._queue_rows(family, self.holding.release(family))
 
+    def releases_by(self, page: Page) -> Iterator[list[PendingPage]]:
+        """For a caller without a clock: admit a page, and release what is overdue by now."""
+        yield self.admit(page)
+        while overdue := self.release_overdue():
+            yield overdue
+        self.parts.wanted.clear()  # only a crawl can fetch them
+
+    def all_releases(self) -> Iterator[list[PendingPage]]:
+        yield from map(self.release, self.held_families())
+        yield self.release_parts()
+
     def finish(self, pending: PendingPage) -> BodyItem:
         """Return a released page's item. Releases are worked off in their order."""
         while pending.item is None:
             self._step()
         return pending.item
+
+    def complete(self, pending: PendingPage, family: Family, body: Body, item: BodyItem) -> None:
+        """Give *pending* its item, compared with all others. Another process may have made it."""
+        self._finishing.finish(pending, family, body, item)
 
     def delivered(self, *pages: PendingPage) -> None:
         for pending in pages:
@@ -171,7 +186,7 @@ class Engine:
         body = joined([part.source for part in parts if isinstance(part.source, Body)])
         body.parts = [part.url for part in parts]
         first.spider_items = next((p.spider_items for p in parts if p.spider_items != []), [])
-        self._finishing.finish(first, self.families.find(first.family), body)
+        self._make_item(first, self.families.find(first.family), body)
         return first
 
     def _keep_in_spool(self, pending: PendingPage) -> None:
@@ -199,8 +214,11 @@ class Engine:
             if self.options.join_pages and body.pager and not body.listing:
                 pending.source = body.without_tree()
             else:
-                self._finishing.finish(pending, family, body)
+                self._make_item(pending, family, body)
             yield pending
+
+    def _make_item(self, pending: PendingPage, family: Family, body: Body) -> None:
+        self.complete(pending, family, body, body_item(pending.url, family.key, body, self.options))
 
     def _save(self, family: Family | None = None) -> None:
         if self.store.lasting:

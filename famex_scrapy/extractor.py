@@ -11,7 +11,7 @@ from famex_scrapy.engine import Engine
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem, reason_to_drop
 from famex_scrapy.options import Options
-from famex_scrapy.page.page import read_page
+from famex_scrapy.page.page import Page, read_page
 from famex_scrapy.pending import PendingPage
 
 logger = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Extractor:
         self._options = Options.read(options)
         if self._options.fields:
             raise OptionError("fields fills a spider's own items, so it works only in a crawl.")
-        self._engine = Engine(self._options)
+        self._engine = self._open_engine()
         self._fed = 0
 
     def __enter__(self) -> Self:
@@ -52,7 +52,7 @@ class Extractor:
     def drain(self) -> Iterator[BodyItem]:
         """Like `flush`, but a family at a time, for when many pages are held."""
         self._engine.confirm()
-        for release in self._releases():
+        for release in self._all_releases():
             yield from (item for _, item in self._items(release))
             self._engine.confirm()
 
@@ -77,18 +77,19 @@ class Extractor:
             raise TypeError(f"A page is a URL as str and its HTML as str or bytes, not {kinds}.")
         page = read_page(url, html, self._options.max_page_size, spider_items=self._fed)
         self._fed += 1
-        items = self._items(self._engine.admit(page))
-        while overdue := self._engine.release_overdue():
-            items += self._items(overdue)
-        self._engine.parts.wanted.clear()  # only a crawl can fetch them
-        return items
+        return list(chain.from_iterable(map(self._items, self._releases_by(page))))
 
     def _drain(self) -> Iterator[tuple[int, BodyItem]]:
-        return chain.from_iterable(map(self._items, self._releases()))
+        return chain.from_iterable(map(self._items, self._all_releases()))
 
-    def _releases(self) -> Iterator[list[PendingPage]]:
-        yield from map(self._engine.release, self._engine.held_families())
-        yield self._engine.release_parts()
+    def _open_engine(self) -> Engine:
+        return Engine(self._options)
+
+    def _releases_by(self, page: Page) -> Iterator[list[PendingPage]]:
+        return self._engine.releases_by(page)
+
+    def _all_releases(self) -> Iterator[list[PendingPage]]:
+        return self._engine.all_releases()
 
     def _items(self, release: list[PendingPage]) -> list[tuple[int, BodyItem]]:
         """Return each item that is not dropped, with its page's place in the input."""

@@ -1,4 +1,4 @@
-"""Make a body its item: compare it with other pages and with the last run, and count it."""
+"""Finish an item: compare it with other pages and with the last run, and count it."""
 
 import logging
 from collections import Counter
@@ -11,7 +11,7 @@ from famex_scrapy.duplicates.index import DuplicateIndex
 from famex_scrapy.duplicates.signature import Text
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Family
-from famex_scrapy.item import BodyItem, body_item
+from famex_scrapy.item import BodyItem
 from famex_scrapy.methods.method import Method
 from famex_scrapy.monitoring.changes import Changes
 from famex_scrapy.monitoring.health import Health, HostHealth
@@ -34,7 +34,7 @@ class Finishing:
         stats: Counter[str],
         on_failure: Callable[[StoreError], None],
     ) -> None:
-        self._options, self._stats = options, stats
+        self._stats = stats
         # A job's own store ends with the job, so only one that the user names has a last run.
         self._health = Health(store if options.store else None)
         self._report: Report | None = None
@@ -46,8 +46,7 @@ class Finishing:
         self._duplicates = DuplicateIndex(store, options.similarity) if options.duplicates else None
         self.changes = Changes(store, on_failure) if options.store else None
 
-    def finish(self, pending: PendingPage, family: Family, body: Body) -> None:
-        item = body_item(pending.url, family.key, body, self._options)
+    def finish(self, pending: PendingPage, family: Family, body: Body, item: BodyItem) -> None:
         text = Text(pending.url, body.blocks, body.title, body.published, body.attachments)
         if self.changes:
             item["change"], pending.version = self.changes.change_of(text, body)

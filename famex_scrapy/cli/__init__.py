@@ -147,9 +147,16 @@ def crawl(
 @click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 256),
+    default=1,
+    help="Use this many processes. Each host's pages go to one of them.",
+)
 @_shared_flags
 def extract(
-    paths: tuple[Path, ...], output: str, to: str | None, quiet: bool, **flags: Any
+    paths: tuple[Path, ...], jobs: int, output: str, to: str | None, quiet: bool, **flags: Any
 ) -> None:
     """Extract saved pages: HTML and MHTML files, folders of them, WARC and WACZ files."""
     from famex_scrapy.cli.extract import extract_files
@@ -158,7 +165,9 @@ def extract(
     to = _format_of(output, to)
     if Path(output).resolve() in {path.resolve() for path in paths if path.is_file()}:
         raise click.UsageError(f"The output would overwrite the input {output}.")
-    raise SystemExit(extract_files(paths, _options(flags, to), Output(output, to, quiet=quiet)))
+    raise SystemExit(
+        extract_files(paths, jobs, _options(flags, to), Output(output, to, quiet=quiet))
+    )
 
 
 @main.command()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from famex_scrapy.cli.jobs import ParallelExtractor
 from famex_scrapy.cli.output import Output
 from famex_scrapy.cli.readers import Reader
 from famex_scrapy.extractor import Extractor
@@ -13,7 +14,7 @@ from famex_scrapy.options import Options
 INTERRUPTED = 128 + signal.SIGINT
 
 
-def extract_files(paths: Iterable[Path], options: dict[str, Any], output: Output) -> int:
+def extract_files(paths: Iterable[Path], jobs: int, options: dict[str, Any], output: Output) -> int:
     """Return the exit status. Ctrl-C stops reading, and what was read is still written."""
     interrupted, is_written = False, True
 
@@ -25,7 +26,8 @@ def extract_files(paths: Iterable[Path], options: dict[str, Any], output: Output
     checked = Options.read(options)
     own_files = [Path(name).expanduser() for name in (checked.store, checked.report) if name]
     reader = Reader(checked.max_page_size, own_files, output.problem, output.skipped)
-    with Extractor(**options) as extractor, output:
+    extractor = ParallelExtractor(jobs, **options) if jobs > 1 else Extractor(**options)
+    with extractor, output:
         output.open()
         signal.signal(signal.SIGINT, interrupt)
         try:

@@ -12,13 +12,15 @@ _T = TypeVar("_T")
 
 
 class Calls:
-    """A shared store may keep a call waiting, so calls then run in a thread, one at a time."""
+    """Calls that may take long run in a thread, one at a time."""
 
-    def __init__(self, *, threaded: bool) -> None:
-        self._lock = DeferredLock() if threaded else None
+    def __init__(self, *, may_wait: bool) -> None:
+        """A shared store *may_wait* for another program."""
+        self._lock, self._may_wait = DeferredLock(), may_wait
+        self.large_pages: set[str] = set()  # the URLs of those that the engine has
 
     async def run(self, call: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        if self._lock is None:
+        if not (self._may_wait or self.large_pages or self._lock.locked):
             return call(*args, **kwargs)
         await maybe_deferred_to_future(self._lock.acquire())
         try:

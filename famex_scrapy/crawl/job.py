@@ -50,7 +50,7 @@ class Job:
             self._csv_guard = CsvGuard(crawler, partial(self._stop, "famex_csv_feed"))
         folder = crawler.settings.get("JOBDIR")
         self._engine = Engine(options, Path(folder, "famex") if folder else None)
-        self._calls = Calls(threaded=bool(options.store))
+        self._calls = Calls(may_wait=bool(options.store))
         self._releases = Releases(self._engine, self._calls, self.own_items, self._request_part)
         self._stats = Stats(crawler, self._engine)
         self.monitor = Monitor(crawler, self._engine, self._calls)

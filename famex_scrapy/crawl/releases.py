@@ -13,6 +13,9 @@ from famex_scrapy.item import BodyItem
 from famex_scrapy.page.page import Page
 from famex_scrapy.pending import PendingPage
 
+# In characters: learning from ten such pages would stall the event loop for half a second.
+_LARGE_PAGE = 400_000
+
 
 class Releases:
     """Each iterator may be left at any point: what it hasn't yielded, the next one will."""
@@ -44,7 +47,9 @@ class Releases:
             if self._ready:
                 yield self._ready.popleft()
             else:
-                await self._release(self._engine.admit, self.arrived.popleft())
+                if len((page := self.arrived.popleft()).html) > _LARGE_PAGE:
+                    self._calls.large_pages.add(page.url)
+                await self._release(self._engine.admit, page)
 
     async def of_all_families(self) -> AsyncIterator[Any]:
         for family in await self._calls.run(self._engine.held_families):
@@ -95,6 +100,7 @@ class Releases:
         delivered, self._delivered = self._delivered, []
         if delivered:
             await self._calls.run(self._engine.delivered, *delivered)
+            self._calls.large_pages -= {part.url for p in delivered for part in (p, *p.later_parts)}
 
     async def _release(self, call: Callable[..., list[PendingPage]], *arguments: Any) -> bool:
         release = await self._calls.run(call, *arguments)

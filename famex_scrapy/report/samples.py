@@ -71,8 +71,7 @@ class Samples:
             view.urls.append((item["url"], item["kind"]))
         role = "suspect" if suspect else "listing" if body.listing else "article"
         is_wanted = sum(sample.role == role for sample in view.samples) < _SAMPLES_WANTED[role]
-        if is_wanted and body.method and len(body.blocks) <= _LARGEST_SAMPLE:
-            runs = _runs(body.decisions())
+        if is_wanted and len(body.blocks) <= _LARGEST_SAMPLE and (runs := _runs(body.decisions())):
             shown, more = runs[:_RUNS_PER_SAMPLE], max(0, len(runs) - _RUNS_PER_SAMPLE)
             caption = f"{item['kind']}, by {body.method}"
             view.samples.append(_Sample(role, item["url"], body.title, caption, shown, more))
