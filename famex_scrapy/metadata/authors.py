@@ -23,9 +23,9 @@ def find_authors(tree: Tree, data: LinkedData, byline: str, headline: Element | 
     """*byline* is labelled text from around the body."""
     site = _NO_LETTER.sub("", tree.meta.get("og:site_name", "")).lower()
     outlet = None
-    for names in _candidates(tree, data, byline, headline):
+    for names in filter(None, _candidates(tree, data, byline, headline)):
         joined = "; ".join(list(dict.fromkeys(names))[:_MOST_AUTHORS])
-        if names and _NO_LETTER.sub("", joined).lower() not in {site, *_ACCOUNTS}:
+        if _NO_LETTER.sub("", joined).lower() not in {site, *_ACCOUNTS}:
             return joined
         outlet = outlet or joined  # these sign only what no person does
     organisations = [name for name, is_organisation in data.authors() if is_organisation]
@@ -40,13 +40,13 @@ def _candidates(
         n for text, is_organisation in data.authors() if not is_organisation for n in names_in(text)
     ]
     yield _fuller(shown, people)
-    marked = _names_of_marked(marked_near(headline, tree.body, AUTHORS)) if headline else []
+    marked = _names_of_marked(marked_near(headline, tree, AUTHORS)) if headline else []
     yield _fuller(marked, people) if people and people[0] in marked else people
     yield marked
     yield read_authors("\n".join(lines_after(headline))) if headline else []
     yield _sender(headline) if headline else []
-    for name in _META_NAMES:
-        yield [n for line in tree.meta.get(name, "").split("\n") for n in names_in(line)]
+    for stated in filter(None, map(tree.meta.get, _META_NAMES)):
+        yield [n for line in stated.split("\n") for n in names_in(line)]
 
 
 def _sender(headline: Element) -> list[str]:

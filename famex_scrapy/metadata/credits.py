@@ -1,7 +1,9 @@
 """Read who wrote a page and which outlet it credits, from a byline."""
 
 import re
+from itertools import compress
 
+from famex_scrapy.metadata.labels import has_colon
 from famex_scrapy.metadata.names import BY, is_real, names_in
 
 _AUTHOR_LABELS = (
@@ -24,6 +26,7 @@ _BY = re.compile(
     r"([^\W\d][^\n]{1,160})",
     re.M,
 )
+_TWO_WORDS = re.compile(r"[A-Za-zÀ-ӿ]:?\s+[^\W\d]")
 # As in "文/张三 图/李四".
 _WRITTEN_BY = re.compile(r"(?:^|[\s（(、])文\s?[/／：]\s?([\u4e00-\u9fff]{2,4})(?![^\s）)])", re.M)
 
@@ -35,7 +38,9 @@ CREDIT_LABEL = re.compile(
 
 def read_authors(byline: str) -> list[str]:
     """A label may stand empty in the date line, and filled under the body."""
-    values = (v for form in (_AUTHOR, _BY, _WRITTEN_BY) if byline for v in form.findall(byline))
+    has_words = _TWO_WORDS.search(byline)
+    forms = compress((_AUTHOR, _BY, _WRITTEN_BY), (has_colon(byline), has_words, "文" in byline))
+    values = (value for form in forms for value in form.findall(byline))
     return next(filter(None, map(names_in, values)), [])
 
 

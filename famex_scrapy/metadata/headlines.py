@@ -45,11 +45,12 @@ def find_headline(
 ) -> Headline:
     """*selector* is the template's slot for it, if there is one."""
     slots = tree.body.select(selector)[:_MOST_RIVALS] if selector else []
-    if len(slots) == 1 and len(slots[0]) == 1 and isinstance(slots[0][0], Text):
-        text = tidy(slots[0].text)
-        if 2 * len(text) > len(tree.title) and text in tree.title and text not in site_names:
-            return Headline(text.translate(_INVISIBLE), slots[0])  # as on most pages
-    declared = declared_title(tree, site_names)
+    strings = list(islice(slots[0].stripped_strings, 2)) if len(slots) == 1 else []
+    plain = tidy(strings[0]) if len(strings) == 1 and strings[0] not in site_names else ""
+    is_most_of_title = 2 * len(plain) > len(tree.title) and plain in tree.title
+    declared = plain if is_most_of_title else declared_title(tree, site_names)
+    if plain == declared and size_of(plain) <= _LONGEST:
+        return Headline(plain.translate(_INVISIBLE), slots[0])  # as on most pages
     stated = [*filter(None, [declared]), *stated_titles(tree)]
     names = {*site_names, tree.meta.get("og:site_name"), tree.meta.get("sitename")}
 

@@ -1,7 +1,7 @@
 """Read labels and their values from a run of blocks: "索引号", "A-12", or "Servings: 4"."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 # In characters.
@@ -41,18 +41,22 @@ def plain_label(text: str) -> str:
     return _UNSPACED_GAP.sub("", text.strip(" :："))
 
 
+def has_colon(text: str) -> bool:
+    return ":" in text or "：" in text
+
+
 def may_be_label(text: str) -> bool:
     return len(text) <= LONGEST_LABEL and text.count(" ") < 4 and bool(_WORDS.fullmatch(text))
 
 
-def read_pairs(blocks: Sequence[str], labels: Container[str]) -> Iterator[Pair]:
+def read_pairs(blocks: Sequence[str], labels: Collection[str]) -> Iterator[Pair]:
     """A label ends in a colon, or is one of *labels* and a block of its own."""
 
     def label_of(at: int) -> str | None:
-        found = _FIRST_LABEL.match(blocks[at])
+        found = has_colon(blocks[at]) and _FIRST_LABEL.match(blocks[at])
         if found and not blocks[at][found.end() :].strip(_AROUND_VALUE):
             return plain_label(found[1])
-        return plain if (plain := plain_label(blocks[at])) in labels else None
+        return plain if labels and (plain := plain_label(blocks[at])) in labels else None
 
     for at, block in enumerate(blocks):
         if len(block) > 2 * _LONGEST_VALUE:
@@ -62,7 +66,7 @@ def read_pairs(blocks: Sequence[str], labels: Container[str]) -> Iterator[Pair]:
                 label_of(at + 1) or _FIRST_LABEL.match(blocks[at + 1])
             ):
                 yield from _if_real(label, blocks[at + 1], at, at + 1)
-        elif first := _FIRST_LABEL.match(block) or _NEXT_LABEL.search(block):
+        elif has_colon(block) and (first := _FIRST_LABEL.match(block) or _NEXT_LABEL.search(block)):
             found = [first, *_NEXT_LABEL.finditer(block, first.end())]
             for this, following in zip(found, [*found[1:], None], strict=True):
                 value = block[this.end() : following.start() if following else None]

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from famex_scrapy.page.sentences import ends_sentence, size_of
+from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import BLOCK_TAGS, FOREIGN_SCOPES, Element, Text
 from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Tree
 
-AUTHORS = (
+AUTHORS = Sought(
     "[rel~=author],[itemprop~=author],[class*=author i],[class*=autor i],[class*=auteur],"
-    "[class*=byline i],[id*=author i],a[href*='/author/'],a[href*='/autor/'],a[href*='/autoren/']"
+    "[class*=byline i],[id*=author i],"
+    "a[href*='/aut']:is([href*='/author/'],[href*='/autor/'],[href*='/autoren/'])"
 )
-DATES = "time,[itemprop~=datePublished],abbr.published"
+DATES = Sought("time,[itemprop~=datePublished],abbr.published")
 # What stands in one of these is about another text, unless the headline is in it too.
 _ELSEWHERE = (
     f"aside,nav,blockquote,figure,form[action*=comment],{FOREIGN_SCOPES},[class*=comment i],"
@@ -31,9 +34,9 @@ _NUMBERS = re.compile(r"\d\D{1,14}\d\d")
 _TODAY = re.compile(r"今[天日]|[Tt]oday|[Hh]eute")
 
 
-def marked_near(headline: Element, body: Element, selector: str) -> list[Element]:
-    """Return what *selector* finds in the article: first what shares most wrappers with it."""
-    found = body.select(selector)[:_MOST_CANDIDATES]
+def marked_near(headline: Element, tree: Tree, sought: Sought) -> list[Element]:
+    """Return what is *sought* in the article: first what shares most wrappers with it."""
+    found = sought.within(tree.body, tree.classes)[:_MOST_CANDIDATES]
     depths = {above: depth for depth, above in enumerate(headline.ancestors)} if found else {}
     ranked = []
     for element in found:

@@ -80,6 +80,6 @@ def _unless_modified(date: Date | None) -> str | None:
 
 def _near(headline: Element, tree: Tree) -> Iterator[Date | None]:
     yield best_date("\n".join(lines_after(headline)), tree.declared_language)
-    for element in marked_near(headline, tree.body, DATES)[:1]:
+    for element in marked_near(headline, tree, DATES)[:1]:
         stated = element.attr("datetime") or element.attr("content") or element.attr("title")
         yield best_date(f"{stated or ''} {element.text[:80]}", tree.declared_language)

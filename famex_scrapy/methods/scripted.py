@@ -36,7 +36,8 @@ def scripted_body(found: Body, tree: Tree, formats: Collection[str]) -> Body:
                 tree, "", "", "", None, alone=False
             )
         return body
-    if length < _LONGEST_FOOTER and not found.attachments:
+    is_confirmed = found.method == "template" and length >= _SHORTEST_BODY and not found.doubt
+    if length < _LONGEST_FOOTER and not (found.attachments or is_confirmed):
         if is_shell(tree.body, asks_for_scripts=tree.asks_for_scripts):
             empty = Body(None, [], title=found.title, why_empty=_NEEDS_SCRIPTS)
             return replace(empty, published=found.published, author=found.author)

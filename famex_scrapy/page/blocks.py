@@ -39,14 +39,13 @@ class Blocks:
 
 def excerpt(containers: Iterable[Element]) -> Element:
     """Return copies of *containers* under one root, which the caller may change."""
-    # An element is copied again whenever it enters another tree, so the root grows around the first.
-    copies = map(copy, containers)
-    if (first := next(copies, None)) is None:
-        return Element("div")
-    root = first.wrap(Element("div")).wrap(Element("div"))
-    for other in copies:
+    root = Element("div")
+    for own in map(copy, containers):
+        if not len(root) and len(own):
+            own.append(root)  # an element is copied when it enters another tree, so the root moves
+            root.extract()
         root.append(wrapper := Element("div"))
-        wrapper.append(other)
+        wrapper.append(own)
     return root
 
 
@@ -90,10 +89,11 @@ def _blocks_of(strings: list[str], code: set[str], images: list[Element]) -> Blo
 def text_nodes(root: Element, blocks: Blocks) -> tuple[list[str], list[Element], Integers]:
     """Return the text, the parent and the block of each text node that is part of a block."""
     nodes: list[Any] = list(NodeIterator(root, NodeFilter.SHOW_TEXT))
-    data = list(map(attrgetter("data"), nodes))
+    data = list(root.strings)
     lengths = np.fromiter(map(len, data), np.intp, len(data))
     offsets = np.cumsum(lengths) - lengths
-    starts, ends = np.array(blocks.spans, np.intp).reshape(-1, 2).T
+    bounds, places = np.cumsum([0, *map(len, blocks.strings)]), np.array(blocks.places, np.intp)
+    starts, ends = bounds[places], bounds[places + 1]
     block_of = starts.searchsorted(offsets, "right") - 1
     strings = list(map(str.strip, data))
     has_text = np.fromiter(map(bool, strings), bool, len(data))

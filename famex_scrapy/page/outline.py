@@ -2,8 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
-from sys import intern
 
 from famex_scrapy.page.steps import LAST_POSITION, POSITIONAL_TAGS, Step, step_of
 from famex_scrapy.page.tags import BLOCK_TAGS, Element
@@ -72,11 +72,11 @@ def _row_of(element: Element, rows: dict[Element, int], result: Outline) -> int:
         element = parent_of(element)
     row = rows[element]
     for element in reversed(unplaced):
-        tag, id_, classes = element.tag, element.attr("id"), element.attr("class")
-        step, more_classes = step_of(tag, id_, classes)
+        tag, attr = element.tag, element.attr
+        role = attr("role") or attr("itemprop")
+        step, more_classes, names = _described(tag, attr("id"), attr("class"), role)
         position = _position(element, tag) if tag in POSITIONAL_TAGS else 0
-        role = element.attr("role") or element.attr("itemprop")
-        result.names.append(intern(f"{id_ or ''} {classes or ''} {role or ''}"[:_LONGEST_NAMES]))
+        result.names.append(names)
         result.steps.append(_POSITIONED[tag, position] if position and not step.names else step)
         if more_classes:
             result.more_classes[len(rows)] = more_classes
@@ -84,6 +84,14 @@ def _row_of(element: Element, rows: dict[Element, int], result: Outline) -> int:
         result.parents.append(row)
         row = rows[element] = len(rows)
     return row
+
+
+@lru_cache(maxsize=1 << 13)
+def _described(
+    tag: str, id_: str | None, classes: str | None, role: str | None
+) -> tuple[Step, tuple[str, ...], str]:
+    names = f"{id_ or ''} {classes or ''} {role or ''}"[:_LONGEST_NAMES]
+    return *step_of(tag, id_, classes), names
 
 
 def _position(element: Element, tag: str) -> int:

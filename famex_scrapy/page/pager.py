@@ -17,6 +17,8 @@ MOST_PARTS = 50
 _ENDING = re.compile(r"(?:/index)?(?:\.[a-z]{3,5}|/)?$")
 _NUMBER_IN_PATH = re.compile(r"(?:[_,/-][a-z]{0,5}[_/-]?)(\d{1,3})$", re.I)
 _NUMBER_IN_QUERY = re.compile(r"(?<=[?&])[\w-]+=(\d{1,3})(?:&|$)")
+# In characters: the most that either of these patterns finds at a path's end.
+_LONGEST_TAIL = 12
 _LAST_WORD = re.compile(r"[A-Za-z0-9%]{1,24}$")
 _RELATIVE = "a[href^='?'],a[href='2'],a[href='2/']"
 _NUMBERED = re.compile(r"\W*(?:第|[^\W\d]{1,8}\.? )?\s*(\d{1,3})\s*[页頁]?\W*")
@@ -35,6 +37,7 @@ _SCRIPT_COUNT = re.compile(r"""(?:countPage|pageCount|totalPages?)\s*=\s*['"]?(\
 _SCRIPT_CURRENT = re.compile(r"""(?:currentPage|curPage|pageIndex)\s*=\s*['"]?(\d{1,3})""", re.I)
 # In characters: what a pager says besides its links, as in "Page 2 of 3".
 _LONGEST_CAPTION = 30
+_LONGEST_SCRIPT = 6000
 
 
 class Pager(NamedTuple):
@@ -47,7 +50,9 @@ def find_pager(body: Element, url: str, base_url: str, scripts: list[Element]) -
     """Call it before scripts are removed."""
     readings = list(_readings(absolute_url(url, "") or url))
     # Every part's URL has the end of the file's name, unless it is relative to this one's.
-    stems = {w for key, _ in readings for w in _LAST_WORD.findall(quote(key.split("?")[0], "/:%"))}
+    stems = {
+        w for key, _ in readings for w in _LAST_WORD.findall(quote(key.split("?")[0][-24:], "/:%"))
+    }
     selector = ",".join([*(f"a[href*='{stem}' i]" for stem in stems), _RELATIVE])
     links = [
         link
@@ -71,12 +76,13 @@ def is_pager_label(label: str) -> bool:
 def _readings(url: str) -> Iterator[tuple[str, int]]:
     """Yield the ways to read *url* as a part: first as the one without a number."""
     path, mark, query = unquote(url).partition("#")[0].partition("?")
-    path = _ENDING.sub("", path, 1)
+    tail = max(0, len(path) - _LONGEST_TAIL)
+    path = path[:tail] + _ENDING.sub("", path[tail:], 1)
     yield path + mark + query, 0
-    for found in _NUMBER_IN_QUERY.finditer(mark + query):
+    for found in _NUMBER_IN_QUERY.finditer(mark + query) if query else ():
         rest = (mark + query)[: found.start()] + (mark + query)[found.end() :]
         yield path + rest.rstrip("?&"), int(found[1])
-    if last := _NUMBER_IN_PATH.search(path):
+    if last := _NUMBER_IN_PATH.search(path, len(path) - _LONGEST_TAIL):
         yield path[: last.start()] + mark + query, int(last[1])
         if (plain := path[: last.start(1) - 1]) != path[: last.start()]:
             yield plain + mark + query, int(last[1])
@@ -132,10 +138,11 @@ def _written_by_script(scripts: list[Element], url: str, key: str, own: int) -> 
     for text in (
         script.text for script in scripts if len(stem) > 2 and (not own or f"{stem}_" in url)
     ):
-        if stem not in text or len(text) > 6000:
+        if len(text) > _LONGEST_SCRIPT or stem not in text:
             continue
         calls = [(total, at) for total, at, name in _SCRIPT_CALL.findall(text) if name == stem]
-        counts = zip(_SCRIPT_COUNT.findall(text), _SCRIPT_CURRENT.findall(text), strict=False)
+        totals = _SCRIPT_COUNT.findall(text) if "page" in text.lower() else []
+        counts = zip(totals, _SCRIPT_CURRENT.findall(text) if totals else [], strict=False)
         for total, current in ((int(total), int(at)) for total, at in [*calls, *counts]):
             # Only the first part, and a last one numbered as the total, show where counting starts.
             first = current if own == 0 else int(current >= total)

@@ -6,7 +6,7 @@ It holds no part of the tree, so that the tree of a large page can be freed.
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -17,12 +17,14 @@ from famex_scrapy.page.link_kinds import LinkKind, link_kinds
 from famex_scrapy.page.measures import TextMeasures, measure
 from famex_scrapy.page.outline import Outline, outline
 from famex_scrapy.page.pictures import image_source
+from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import AUTHOR_ELEMENTS, Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 
 # A block of more text nodes than this is a styled paragraph, not a line of labels and values.
 _MOST_PIECES = 12
+_AUTHORS = Sought(AUTHOR_ELEMENTS)
 # Enough of a date to count as one here, with its digits masked. metadata/dates.py reads dates.
 _DATE_LIKE = re.compile(r"0(?:[-/.年]\s?0|,? \w{3,9}\.?,? 0|\w{0,2}, 0)")
 
@@ -61,7 +63,7 @@ def block_table(url: str, tree: Tree) -> BlockTable:
     strings, parents, block_of = text_nodes(tree.body, blocks)
     count = len(blocks.texts)
     kinds = link_kinds(tree.body, url)
-    kind = np.array([kinds.get(parent, LinkKind.NONE) for parent in parents])
+    kind = np.fromiter(map(kinds.get, parents, repeat(LinkKind.NONE)), int, len(parents))
     lengths = np.fromiter(map(len, strings), float, len(strings))
     totals = np.bincount(block_of, lengths, count)
     nodes = np.bincount(block_of, minlength=count)
@@ -72,12 +74,13 @@ def block_table(url: str, tree: Tree) -> BlockTable:
         return np.bincount(block_of, lengths * chosen, count) / totals
 
     def within(elements: Iterable[Element]) -> Floats:
-        chosen = {part for e in elements for part in e.iter_elements(include_self=True)}
+        if not (chosen := {part for e in elements for part in e.iter_elements(include_self=True)}):
+            return np.zeros(count)
         return share(np.fromiter(map(chosen.__contains__, parents), bool, len(parents)))
 
     is_piece = (kind == LinkKind.NONE) & ((nodes > 1) & (nodes <= _MOST_PIECES))[block_of]
     ends = [(parents[a], parents[b]) for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)]
-    names = [e for e in tree.body.select(AUTHOR_ELEMENTS) if len(e) <= _MOST_PIECES]
+    names = [e for e in _AUTHORS.within(tree.body, tree.classes) if len(e) <= _MOST_PIECES]
     pieces = dict.fromkeys(compress(strings, is_piece.tolist()))
     measures = measure(blocks.texts)
     keys, dated = _keys_and_dates(blocks.texts, measures)

@@ -18,6 +18,7 @@ from famex_scrapy.page.notation.scripts import spell_scripts
 from famex_scrapy.page.notation.tabs import label_panels
 from famex_scrapy.page.pager import Pager, find_pager
 from famex_scrapy.page.scripted import use_fallbacks
+from famex_scrapy.page.sought import class_names
 from famex_scrapy.page.tags import CODE_TAGS, FOREIGN_SCOPES, Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
@@ -45,6 +46,7 @@ class Tree:
     title: str
     meta: dict[str, str]  # several authors stand on lines of their own
     declared_language: str
+    classes: str  # for `sought.py`
     navbar: Navbar
     pager: Pager | None
     notes: dict[str, Element]  # footnotes, by their numbers
@@ -93,26 +95,30 @@ def parse(url: str, html: str) -> Tree:
         title=title,
         meta=_meta(found["meta"]),
         declared_language=root.attr("lang") or root.attr("xml:lang") or body.attr("lang") or "",
+        classes=(classes := class_names(body)),
         navbar=navbar,
         pager=find_pager(body, url, base_url, found["script"]),
-        notes=_clean(body, html, found),
+        notes=_clean(body, html, found, classes),
         has_scripts=bool(found["script"]),
         asks_for_scripts=asks_for_scripts,
         json_ld=json_ld,
     )
 
 
-def _clean(body: Element, html: str, found: _ByTag) -> dict[str, Element]:
+def _clean(body: Element, html: str, found: _ByTag, classes: str) -> dict[str, Element]:
     """Remove what no reader sees, and give notation its one form. Return the footnotes."""
     strip_comments_node(body)
-    has_code = any(found[tag] for tag in (*CODE_TAGS, "code")) or body.select_one(code.SIGNS)
-    formulas.mark_formulas(body, any(found[tag] for tag in formulas.SIGNAL_TAGS), found["script"])
+    has_code = (
+        "code" in found or not CODE_TAGS.isdisjoint(found) or code.SIGNS.within(body, classes)
+    )
+    has_formula_tag = not formulas.SIGNAL_TAGS.isdisjoint(found)
+    formulas.mark_formulas(body, classes, has_formula_tag, found["script"])
     if has_code:
         label_panels(body)
-    remove_unreadable(body)
+    remove_unreadable(body, classes)
     check_contents(body, html)
     if has_code:
-        code.flatten_code(body)
+        code.flatten_code(body, classes)
     mark_raw_tex(body, html)
     has_marks = found["sup"] or body.select_one(footnotes.SIGNS)
     notes = footnotes.mark_footnotes(body) if has_marks else {}

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import islice
 
 from famex_scrapy.page.sentences import count_full_stops, size_of
+from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import EMBED_TAGS, HEADING_TAGS, Element
 
 # Forms are not among them: ASP.NET wraps whole pages in one.
@@ -18,8 +19,10 @@ _HIDDEN_BY_NAME = (
     ".sr-only,.visually-hidden,.screen-reader-text,.headerlink,[class*=editsection],div.ttc,"
     ".viewcode-link,.viewcode-back"
 )
-_MAYBE_HIDDEN = f"[style*=none i],[style*=hidden i],[hidden],{_HIDDEN_BY_NAME}"
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
+_MAYBE_HIDDEN = Sought(f"[style*=none i],[style*=hidden i],[hidden],{_HIDDEN_BY_NAME}")
+_HIDING_STYLE = re.compile(
+    r"display(?<![\w-].{7})\s*:\s*none|visibility(?<![\w-].{10})\s*:\s*hidden"
+)
 # Words in the id, class or role of what opens over the page, and of what opens within it.
 _OVERLAY = re.compile(
     r"dialog|modal|pop|lightbox|overlay|cookie|consent|gdpr|menu|nav|drop-?down|tooltip|drawer"
@@ -45,7 +48,7 @@ _PHOTOGRAPH = re.compile(r"\.(?:jpe?g|webp|avif)\b|upload|/media/", re.I)
 _BRACKETS = "[]()【】 \n"
 
 
-def remove_unreadable(body: Element) -> None:
+def remove_unreadable(body: Element, classes: str) -> None:
     """Elements are emptied in place, so that `:nth-of-type` counts as in the page's source."""
     for element in list(body.iter_elements(_NEVER_TEXT | EMBED_TAGS | {"button"})):
         if element.tag != "button":
@@ -57,8 +60,9 @@ def remove_unreadable(body: Element) -> None:
     _remove_heading_controls(body)
     page = _PageText(body)
     # Inner ones first: a hidden panel is judged without the hidden menus in it.
-    for element in reversed(body.select(_MAYBE_HIDDEN)):
-        if element.attr("hidden") is not None or _HIDING_STYLE.search(element.attr("style") or ""):
+    for element in reversed(_MAYBE_HIDDEN.within(body, classes)):
+        style = (element.attr("style") or "").lower()
+        if element.attr("hidden") is not None or _HIDING_STYLE.search(style):
             if element.tag == "img":
                 element.extract()
             elif not _can_be_opened(element, page):

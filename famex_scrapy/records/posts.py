@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _MOMENT = re.compile(
     r"|[天时钟月年]前",
     re.I,
 )
+_DIGIT = re.compile(r"\d")
 _NUMERIC_DATE = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 _AROUND_NAME = re.compile(
     rf"^(?:{BY}|作者[:：]?)(?:\s+|$)|\s*(?:says|said|wrote|说道?)?\s*[:：]?$", re.I
@@ -126,9 +128,12 @@ def records_of(posts: Sequence[Post], language: str, orders: Counter[str]) -> li
     ]
 
 
+@lru_cache(maxsize=1024)  # a page's dates are read to find its posts, and then again
 def is_moment(string: str) -> bool:
     """Forums leave the present year out."""
-    return bool(_MOMENT.search(string) or read_date(f"{string} 2000", "en-US"))
+    return bool(
+        _MOMENT.search(string) or (_DIGIT.search(string) and read_date(f"{string} 2000", "en-US"))
+    )
 
 
 def date_text(element: Element) -> str:

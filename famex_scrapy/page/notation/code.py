@@ -4,14 +4,17 @@ import re
 from itertools import islice
 
 from famex_scrapy.page.notation.code_languages import language_of_code
+from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
 
 # This attribute of a code block names its language.
 LANGUAGE = "_language"
 
 # A page without <pre> or <code> is searched further only if it has one of these.
-SIGNS = "div.line,div.cm-line,td.blob-code,.crayon-line,.w3-code,div[style*='white-space: pre']"
-_CODE_OUTSIDE_PRE = (
+SIGNS = Sought(
+    "div.line,div.cm-line,td.blob-code,.crayon-line,.w3-code,div[style*='white-space: pre']"
+)
+_CODE_OUTSIDE_PRE = Sought(
     "div.fragment:has(> div.line),td.code > div.container,.cm-content,.CodeMirror-code,.w3-code,"
     ".crayon-pre,div[style*='white-space: pre'][style*=monospace]:has(> div),"
     ":is(div,p,figure) > code:only-child"
@@ -30,11 +33,11 @@ _LINE_END = re.compile(r"\r\n?")
 # In characters, and in levels above the code.
 _LONGEST_CONTROL, _LEVELS_OF_CONTROLS = 40, 3
 # Doxygen lays a function's signature out as a table, and Sphinx as a list of its parameters.
-_SIGNATURES = "table.memname,dt.sig:has(dl)"
+_SIGNATURES = Sought("table.memname,dt.sig:has(dl)")
 
 
-def flatten_code(body: Element) -> None:
-    for lines in body.select(_CODE_OUTSIDE_PRE):
+def flatten_code(body: Element, classes: str) -> None:
+    for lines in _CODE_OUTSIDE_PRE.within(body, classes):
         if not lines.closest("pre") and (lines.tag != "code" or _is_code_block(lines)):
             _make_preformatted(lines)
     for table in reversed(body.select(f"table:has({_CODE_CELL})")):
@@ -42,7 +45,7 @@ def flatten_code(body: Element) -> None:
     for code in list(body.iter_elements(CODE_TAGS)):
         if code.closest("body") == body:  # or else an outer one has taken it in
             _flatten(code)
-    for signature in body.select(_SIGNATURES):
+    for signature in _SIGNATURES.within(body, classes):
         _join_signature(signature)
 
 

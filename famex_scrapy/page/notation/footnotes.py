@@ -14,7 +14,10 @@ _MARKS = (
     "sup a[href*='#'],a[href*='#']:has(sup),a[role=doc-noteref],a[rel=footnote],"
     "a[href*='#']:is([class*=foot i],[class*=fn],[href*='#_ftn'],[href*='#_edn'],[href*='#fn'])"
 )
-SIGNS = "a[role=doc-noteref],a[class*=foot],a[href*='#_ftn'],a[href*='#fn'],a[href*='#_edn']"
+SIGNS = (
+    "a[href*='#']:is([role=doc-noteref],[class*=foot],"
+    "[href*='#_ftn'],[href*='#fn'],[href*='#_edn'])"
+)
 _LABEL = re.compile(
     r"[\[(（【〔]?\s*((?:[^\W\d]{1,4} ?)?\d{1,4}|[a-z]{1,3}|[*†‡§]{1,3})\s*[\])）】〕]?"
 )

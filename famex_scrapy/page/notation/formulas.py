@@ -4,6 +4,7 @@ import html
 import re
 
 from famex_scrapy.page.notation.mathml import tex_of_drawing, tex_of_mathml
+from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import Element, Text
 from famex_scrapy.page.toolkit import parse_fragment
 
@@ -17,7 +18,7 @@ _WRAPPERS = (
     ".MathJax,[class*=MathJax_],.MJXc-display,.mjx-chtml,.math,.arithmatex,eq,"
     "[data-tex],[data-latex],[data-math],[data-formula],math,script[type^='math/']"
 )
-_SIGNS = "[class*=math i],[class*=katex],.ql-formula,[data-tex],[data-latex],[data-formula]"
+_SIGNS = Sought("[class*=math i],[class*=katex],.ql-formula,[data-tex],[data-latex],[data-formula]")
 SIGNAL_TAGS = frozenset({"math", "mjx-container", "eq", "math-renderer"})
 _TEX_ATTRIBUTES = ("data-tex", "data-latex", "data-math", "data-formula", "alttext")
 _DISPLAYED = (
@@ -37,10 +38,12 @@ _ALIGNMENT = re.compile(r"(?<!\\)&")
 _LONGEST = 10_000
 
 
-def mark_formulas(body: Element, has_signal_tag: bool, scripts: list[Element]) -> None:
+def mark_formulas(
+    body: Element, classes: str, has_signal_tag: bool, scripts: list[Element]
+) -> None:
     """Call it before scripts, drawings and hidden text are removed."""
     has_script = any((script.attr("type") or "").startswith("math/") for script in scripts)
-    if has_signal_tag or has_script or body.select_one(_SIGNS):
+    if has_signal_tag or has_script or _SIGNS.within(body, classes):
         for wrapper in body.select(_WRAPPERS):
             if wrapper.closest("body") == body and not wrapper.closest("pre,code:not(.math)"):
                 _mark_wrapper(wrapper)

@@ -1,5 +1,7 @@
 """Describe each slot of a page to the forests. A change here needs benchmarks/fit.py run again."""
 
+from functools import cache
+
 import numpy as np
 
 from famex_scrapy.arrays import Floats, Integers
@@ -29,7 +31,7 @@ def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
     own, whole = text_features(page, landmarks)
     whole |= _step_features(page, dictionary)
     nearness, branches = _nearness(page, landmarks, whole)
-    features = whole | {f"own_{name}": values for name, values in own.items()} | nearness
+    features = whole | dict(zip(_named("own", *own), own.values(), strict=True)) | nearness
     relatives = {
         "parent": slots.parents,
         "grandparent": slots.parents[slots.parents],
@@ -37,7 +39,7 @@ def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
     }
     stacked = np.array(list(whole.values()))
     for relation, relative in relatives.items():
-        features.update(zip([f"{relation}_{n}" for n in whole], stacked[:, relative], strict=True))
+        features.update(zip(_named(relation, *whole), stacked[:, relative], strict=True))
     features |= _hint_features(page, landmarks, whole["prose_share"], nearness["depth"])
     features |= _region_features(page, landmarks, whole["own_share"], nearness["depth"])
     of_page = {
@@ -49,6 +51,11 @@ def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
         "page_core_share": whole["prose_share"][landmarks.core],
     }
     return features | {name: np.full(len(branches), value) for name, value in of_page.items()}
+
+
+@cache
+def _named(prefix: str, *names: str) -> list[str]:
+    return [f"{prefix}_{name}" for name in names]
 
 
 def _step_features(page: SlottedPage, dictionary: Dictionary) -> Features:
@@ -125,7 +132,7 @@ def _hint_features(
     shares = np.where(nearest > 0, prose_share[nearest], _NO_SHARE)
     over_headline = slots.on_path(page.slot_of[landmarks.headline])[nearest]
     distances = np.where(over_headline, _NO_DISTANCE, depths[:, None] - depths[nearest])
-    names = [f"{kind}_{hint}" for kind in ("in", "below") for hint in NAME_HINTS]
+    names = _named("in", *NAME_HINTS) + _named("below", *NAME_HINTS)
     return dict(zip(names, [*shares.T, *distances.T], strict=True))
 
 

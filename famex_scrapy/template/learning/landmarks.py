@@ -49,7 +49,7 @@ class SlottedPage:
 
     def by_slot(self, values: Floats | Flags | None) -> Floats:
         """Sum a value of each block by its slot."""
-        return np.bincount(self.slot_of, values, len(self.slots.steps)).astype(float)
+        return np.bincount(self.slot_of, values, len(self.slots.steps)).astype(float, copy=False)
 
 
 @dataclass(frozen=True, slots=True)

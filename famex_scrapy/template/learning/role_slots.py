@@ -86,7 +86,7 @@ def line_scores(
     days = {}
     for at in np.flatnonzero(is_near).tolist():
         text, slot = table.texts[at], int(page.slot_of[at])
-        score = round(1 / (1 + distance[at] / _HALF_SCORE_AT), 2)
+        score = round(1 / (1 + float(distance[at]) / _HALF_SCORE_AT), 2)
         day = read_date(text, "en-US") if _YEAR.search(text) else None
         if (day or table.is_time[at]) and slot not in days:
             context = table.texts[at - 1][-12:] + text  # its label may be the cell before
