@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from famex_scrapy.body import Body
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
-from famex_scrapy.methods.listings import listing_body
+from famex_scrapy.methods.listings import Listings
 from famex_scrapy.methods.method import BodyReader, Wait
 from famex_scrapy.methods.records import Records
 from famex_scrapy.options import Options
@@ -54,6 +54,7 @@ class AutoMethod:
     def __init__(self, options: Options, store: Store) -> None:
         self._sites, self._formats = Sites(store), options.wanted
         self._records = Records(store, options.wanted)
+        self._listings = Listings(self._sites, options.wanted)
         self._quorum = min(options.quorum, _ENOUGH_SUPPORT)
 
     def take(self, page: ParsedPage, family: Family) -> Body | Wait:
@@ -65,6 +66,8 @@ class AutoMethod:
             return self._read_inherited(page, host, *tried[-1])
         if _passed(tried):
             return self._read_passed(page, family, *tried[-1])
+        if listing := self._listings.of_known_list(tree, host):
+            return listing
         dictionary = self._sites.dictionary(host)
         plan = _Plan(listing_probability(page.table, dictionary))
         if plan.listing_probability < _LISTING:  # a doubtful page is held, and judged with others
@@ -167,10 +170,9 @@ class AutoMethod:
                 own = without_drops(own)
                 checked = replace(check(tree, own, site.boilerplate), doubt=Doubt.UNEXPLAINED)
             return self._body(page.url, tree, host, plan, own, checked)
-        names = [name for template in site.templates for name in template.site_names]
-        body = listing_body(tree, self._sites.dictionary(host), names, self._formats)
+        body = self._listings.rare_span(tree, host)
         if self._is_listing(plan, host, []):
-            body = self._records.listing(body, tree, self._sites.dictionary(host))
+            body = self._listings.listing(body, tree, host, plan.listing_probability)
         body.signals["listing_probability"] = plan.listing_probability
         return body
 
@@ -184,7 +186,7 @@ class AutoMethod:
         site = self._sites.site(host)
         if is_listing:
             body = apply(url, tree, found, site.boilerplate, self._formats)
-            body = self._records.listing(body, tree, self._sites.dictionary(host))
+            body = self._listings.listing(body, tree, host, plan.listing_probability)
         else:
             body = self._records.article(url, tree, host, site, found)
             body.doubt = checked.doubt and checked.doubt.value

@@ -1,16 +1,10 @@
-"""Read a page by its template together with its records: posts, comments, entries, properties."""
+"""Read a page by its template together with its records: posts, comments and properties."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
-from famex_scrapy.body import Body, Decision, Passage
-from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
-from famex_scrapy.methods.plain import link_labels
-from famex_scrapy.page.blocks import excerpt, read_blocks
-from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import size_of
+from famex_scrapy.body import Body
+from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.records.entries import find_entries, records_of
 from famex_scrapy.records.properties import read_properties
 from famex_scrapy.records.threads import PostForms, read_discussion
 from famex_scrapy.store.base import Store
@@ -19,9 +13,6 @@ from famex_scrapy.template.applying import apply
 from famex_scrapy.template.matching import Match
 from famex_scrapy.template.sites import Site
 from famex_scrapy.template.template import Template
-
-# In bytes: a listing with more text of its own than this beside its list keeps it in its text.
-_MOST_BESIDE = 300
 
 
 class Records:
@@ -60,37 +51,3 @@ class Records:
             k: v for k, v in stated.items() if not k.endswith(tuple(lines)) or k in lines
         } | lines
         return body
-
-    def listing(self, found: Body, tree: Tree, dictionary: Dictionary) -> Body:
-        """Return what a method has *found* of a listing, with its main list as its text."""
-        found = replace(
-            found, listing=True, published=None, author=None, source=None, properties={}
-        )
-        is_trimmed = found.method == "template"  # which may know its text better than we
-        is_asked = "entries" in self._formats
-        entries = find_entries(tree, dictionary) if is_asked or not is_trimmed else []
-        found.entries = records_of(entries, tree) if is_asked else []
-        if is_trimmed or not entries:
-            return found
-        root = excerpt(entry.box for entry in entries)
-        blocks = read_blocks(root)
-        listed = set(blocks.texts)
-        beside = set(found.blocks) - listed - link_labels(tree)
-        rare = [block for block in beside if dictionary.counts[masked_key(block)] < 2]
-        if size_of("".join(rare)) > _MOST_BESIDE:
-            return found
-        everything = range(len(blocks.texts))
-        new = Passage(root, blocks, tree.base_url).body("", everything, self._formats, tight=False)
-        return replace(
-            found,
-            blocks=new.blocks,
-            pictures=new.pictures,
-            markdown=new.markdown,
-            html=new.html,
-            decisions=lambda: [
-                Decision(
-                    text, text in listed, f"{'in' if text in listed else 'outside'} the main list"
-                )
-                for text in read_blocks(tree.body).texts
-            ],
-        )

@@ -40,8 +40,8 @@ class Blocks:
 def excerpt(containers: Iterable[Element]) -> Element:
     """Return copies of *containers* under one root, which the caller may change."""
     root = Element("div")
-    for own in map(copy, containers):
-        if not len(root) and len(own):
+    for place, own in enumerate(map(copy, containers)):
+        if not place and len(own):
             own.append(root)  # an element is copied when it enters another tree, so the root moves
             root.extract()
         root.append(wrapper := Element("div"))

@@ -49,11 +49,14 @@ class Entry(NamedTuple):
     has_summary: bool
 
 
-def find_entries(tree: Tree, dictionary: Dictionary) -> list[Entry]:
+def find_entries(
+    tree: Tree, dictionary: Dictionary, among: list[Element] | None = None
+) -> list[Entry]:
+    """Choose *among* some links, or else among all."""
     likeness = Likeness()
     kinds: dict[str, dict[object, list[Element]]] = defaultdict(dict)
     worth: dict[Element, float] = {}
-    for link in tree.body.select("a[href]")[:_MOST_LINKS]:
+    for link in (among or tree.body.select("a[href]"))[:_MOST_LINKS]:
         target, label = link.attr("href") or "", _label(link)
         if target and not (target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
             share = (dictionary.counts[masked_key(label)] - 1) / max(1, dictionary.pages - 1)

@@ -19,6 +19,7 @@ _MOST_SAMPLES = 40
 # Of them, at most this many are from layouts that no other page has.
 _MOST_STRAYS = 10
 _MOST_BOILERPLATE = 2000
+_MOST_LISTS = 6
 
 
 @dataclass(slots=True)
@@ -27,6 +28,7 @@ class Site:
 
     templates: list[Template] = field(default_factory=list)
     boilerplate: set[str] = field(default_factory=set)  # the keys that several pages have
+    lists: list[str] = field(default_factory=list)  # the selectors of its listings' links
     examined: int = 0  # how many pages have been samples: of two versions, the later has more
 
     @property
@@ -36,12 +38,13 @@ class Site:
     def to_json(self) -> dict[str, Any]:
         templates = [template.to_json() for template in self.templates]
         boilerplate = sorted(self.boilerplate)
-        return {"templates": templates, "boilerplate": boilerplate, "examined": self.examined}
+        rest = {"lists": self.lists, "examined": self.examined}
+        return {"templates": templates, "boilerplate": boilerplate, **rest}
 
     @classmethod
     def from_json(cls, _: str, data: dict[str, Any]) -> Self:
         templates = list(map(Template.from_json, data["templates"]))
-        return cls(templates, set(data["boilerplate"]), data["examined"])
+        return cls(templates, set(data["boilerplate"]), data["lists"], data["examined"])
 
 
 @dataclass(slots=True)
@@ -94,6 +97,11 @@ class Sites:
         worth_keeping = _worth_keeping(layouts)
         kept.samples = [sample for sample in [*kept.samples, *new] if sample in worth_keeping]
         return layouts
+
+    def learn_list(self, host: str, selector: str) -> None:
+        if selector not in self.site(host).lists:
+            site = self._sites.to_change(host)
+            site.lists = [*site.lists, selector][-_MOST_LISTS:]
 
     def catch_up(self, host: str) -> bool:
         """Take over what another crawl on the store has learned, if that is more."""

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 # In bytes: any slot that is known to hold no body may have this much text of its own.
 LEAST_ALLOWANCE = 200
-# Up to this much evidence every page is learned from. Each further page's worth doubles the gap.
-_SETTLED_EVIDENCE = 6
+# Up to this much evidence every page is learned from. Each further page's worth widens the gap.
+_SETTLED_EVIDENCE, _GAP_FACTOR = 6, 4
 _LONGEST_GAP = 500
 
 
@@ -48,7 +48,7 @@ class Template:
     def wants_sample(self) -> bool:
         """Tell whether to learn from the page that has just passed: often at first, then rarely."""
         evidence = max(self.evidence, self.support / 3)
-        return self.passed >= min(2 ** (evidence - _SETTLED_EVIDENCE), _LONGEST_GAP)
+        return bool(self.passed >= min(_GAP_FACTOR ** (evidence - _SETTLED_EVIDENCE), _LONGEST_GAP))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
