@@ -32,6 +32,8 @@ _LISTING_IN_TEMPLATE = 0.35
 _LISTING_OUTSIDE_TEMPLATES = 0.15
 # With fewer pages to compare, the dictionary can't find a listing's text, and the forest does.
 _FEWEST_PEERS = 3
+# A sure listing of more blocks than this has too little boilerplate to be worth reading twice.
+_SURE_LISTING, _LONG_LIST = 0.95, 2000
 # However large N is, this many pages make a template trusted.
 _ENOUGH_SUPPORT = 10
 # A release is learned in parts of this many pages. Later parts mostly pass the first's templates.
@@ -74,7 +76,9 @@ class AutoMethod:
             for found, checked in tried:
                 found.template.doubts += checked.doubt is Doubt.UNEXPLAINED
             return Wait(fingerprint(page.table))
-        if rarity_of(page.table, dictionary).peers < max(self._quorum, _FEWEST_PEERS):
+        is_plain = plan.listing_probability >= _SURE_LISTING and len(page.table.texts) > _LONG_LIST
+        peers = rarity_of(page.table, dictionary).peers
+        if peers < max(self._quorum, _FEWEST_PEERS) and not is_plain:
             return Wait(None)
         count_page(page.table, dictionary)
         return self._read(page, host, plan)
@@ -86,8 +90,9 @@ class AutoMethod:
             site = self._sites.site(family.host)
             new = [p for p in part if not (start and _passed(self._try(p.tree, site)))]
             plans |= self._examine(new, family.host)
-        for page in (p for p, plan in plans.items() if self._records.seeks_posts(plan.template)):
-            self._records.study(page.tree, family.host, self._sites.site(family.host))
+        for page, plan in plans.items():
+            if plan.listing_probability < _LISTING and self._records.seeks_posts(plan.template):
+                self._records.study(page.tree, family.host, self._sites.site(family.host))
         return lambda page: self._read(page, family.host, plans.get(page) or _Plan())
 
     def templates(self, host: str) -> list[Template]:
@@ -170,9 +175,8 @@ class AutoMethod:
                 own = without_drops(own)
                 checked = replace(check(tree, own, site.boilerplate), doubt=Doubt.UNEXPLAINED)
             return self._body(page.url, tree, host, plan, own, checked)
-        body = self._listings.rare_span(tree, host)
-        if self._is_listing(plan, host, []):
-            body = self._listings.listing(body, tree, host, plan.listing_probability)
+        probability = plan.listing_probability if self._is_listing(plan, host, []) else None
+        body = self._listings.without_template(tree, host, probability)
         body.signals["listing_probability"] = plan.listing_probability
         return body
 

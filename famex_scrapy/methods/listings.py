@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from famex_scrapy.body import Body, Decision, Passage
+from famex_scrapy.body import RICH_FORMATS, Body, Decision, Passage
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.metadata.titles import declared_title
 from famex_scrapy.methods.plain import link_labels, span_decisions
@@ -39,8 +39,15 @@ class Listings:
         found.signals["listing_probability"] = _SURE
         return self._with_list(self._with_records(found, entries, tree), entries, tree)
 
-    def rare_span(self, tree: Tree, host: str) -> Body:
-        body = _rare_span(tree, self._sites.dictionary(host), self._formats)
+    def without_template(self, tree: Tree, host: str, probability: float | None) -> Body:
+        """*probability* is that of a page which is taken for a listing."""
+        dictionary = self._sites.dictionary(host)
+        body = span = _rare_span(tree, dictionary, ())
+        if probability is not None:
+            body = self.listing(span, tree, host, probability)
+        if body.blocks is span.blocks and not RICH_FORMATS.isdisjoint(self._formats):
+            rendered = _rare_span(tree, dictionary, self._formats)
+            body.html, body.markdown = rendered.html, rendered.markdown
         body.title = self._title(tree, host)
         return body
 

@@ -63,9 +63,7 @@ def read_blocks(root: Element) -> Blocks:
             images = images or list(root.iter_elements("img"))
         else:
             code.add(element.text)
-    flat.strip_tags(_USUAL_INLINE)
-    if inline := set(map(_TAG, flat.iter_elements())) - BLOCK_TAGS:
-        flat.strip_tags(_any_of(inline))
+    unwrap_all_but(flat.strip_tags(_USUAL_INLINE), BLOCK_TAGS)
     flat.normalize()
     return _blocks_of(list(flat.strings), code, images)
 
@@ -103,13 +101,13 @@ def text_nodes(root: Element, blocks: Blocks) -> tuple[list[str], list[Element],
     return list(compress(strings, kept)), parents, block_of[is_kept]
 
 
-def _any_of(tags: set[str]) -> str:
+def unwrap_all_but(root: Element, kept: frozenset[str]) -> None:
     """A short list of tags matches quickly, but a broken tag's name would break the selector."""
-    if len(tags) < len(BLOCK_TAGS) and all(
-        t.isascii() and t.isalpha() and t.islower() for t in tags
-    ):
-        return ",".join(tags)
-    return f":not({','.join(BLOCK_TAGS)})"
+    tags = set(map(_TAG, root.iter_elements())) - kept
+    if len(tags) >= len(kept) or not all(t.isascii() and t.isalpha() and t.islower() for t in tags):
+        root.strip_tags(f":not({','.join(kept)})")
+    elif tags:
+        root.strip_tags(",".join(tags))
 
 
 def trim_code(code: str) -> str:

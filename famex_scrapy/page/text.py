@@ -19,14 +19,18 @@ def tidy(text: str) -> str:
         return text
     if len(text) > _LONGEST_AT_ONCE and (cut := _WITHIN_A_LINE.search(text, len(text) // 2)):
         return tidy(text[: cut.end(1)]) + cut[2] + tidy(text[cut.end() :])
-    if "\n" in text and not text.isascii():
+    if "\n" in text:
         text = join_unspaced(text)
     text = " ".join(text.split())
     return text if text.isprintable() else without_controls(text).strip(" \u200b")
 
 
+def has_unspaced_break(text: str) -> bool:
+    return not text.isascii() and _BESIDE_A_BREAK.search(text) is not None
+
+
 def join_unspaced(text: str) -> str:
-    if not _BESIDE_A_BREAK.search(text):
+    if not has_unspaced_break(text):
         return text
     lines = [line.rstrip(" \t") for line in _BREAK.split(text)]
     return _BREAK_IN_UNSPACED.sub("", "\n".join(lines))

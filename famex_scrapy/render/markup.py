@@ -4,11 +4,12 @@ import copy
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from famex_scrapy.page.blocks import unwrap_all_but
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.notation.scripts import restore_scripts
 from famex_scrapy.page.pictures import image_source
 from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
-from famex_scrapy.page.text import join_unspaced, tidy, without_controls
+from famex_scrapy.page.text import has_unspaced_break, join_unspaced, tidy, without_controls
 from famex_scrapy.page.toolkit import (
     OnDisallowed,
     Policy,
@@ -27,7 +28,7 @@ _KEPT_BLOCKS = frozenset(
 )
 _KEPT_INLINE = frozenset(["a", "b", "code", "del", "em", "i", "img", "s", "strong", "sub", "sup"])
 _OTHER_BLOCKS = BLOCK_TAGS - _KEPT_BLOCKS - CODE_TAGS - CARRIERS
-_UNKNOWN = f"math *,:not({','.join(sorted(BLOCK_TAGS | _KEPT_INLINE | CARRIERS))})"
+_KNOWN = BLOCK_TAGS | _KEPT_INLINE | CARRIERS
 _NOT_IN_PARAGRAPHS = BLOCK_TAGS - {"br"}
 _HEADING = ":is(h1,h2,h3,h4,h5,h6)"
 _TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "thead", "tr"})
@@ -80,8 +81,9 @@ def _plain_markup(source: Element, kept: range, pictures: Collection[str], base:
     _resolve_links(root, pictures, base)
     plain_structures(root)
     carry_notation(root)
-    root.strip_tags(_UNKNOWN)
-    _join_unspaced_lines(root)
+    unwrap_all_but(root.strip_tags("math *,span"), _KNOWN)
+    if has_unspaced_break(root.text):
+        _join_unspaced_lines(root)
     _remove_empty(root)
     for table in root.select("table"):
         if tables.is_layout(table):
@@ -103,7 +105,7 @@ def _keep_range(root: Element, kept: range) -> None:
         data = node.data
         if offset not in kept and not data.isspace():
             node.data = ""
-        elif not data.isprintable():
+        elif not data.replace("\n", "").isprintable():
             is_code = getattr(node.parent, "tag", None) in CODE_TAGS
             # Markdown would write a space of another kind as an entity.
             node.data = without_controls(data if is_code else _ODD_SPACE.sub(" ", data))
@@ -134,11 +136,11 @@ def _join_unspaced_lines(root: Element) -> None:
     nodes = [node for node in _texts(root) if node.data and node not in code]
     before = ""
     for node, following in zip(nodes, [*nodes[1:], None], strict=False):
-        after = following.data.lstrip()[:1] if following else ""
-        if "\n" in node.data:
-            joined = join_unspaced(before + node.data + after)
-            node.data = joined[len(before) : len(joined) - len(after)]
-        before = node.data.rstrip()[-1:] or before
+        if "\n" in (data := node.data):
+            after = following.data.lstrip()[:1] if following else ""
+            if (joined := join_unspaced(line := before + data + after)) != line:
+                node.data = joined[len(before) : len(joined) - len(after)]
+        before = data.rstrip()[-1:] or before
 
 
 def _remove_empty(root: Element) -> None:
