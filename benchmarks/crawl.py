@@ -1,6 +1,6 @@
 """Loopback crawls with famex, bare, and with trafilatura in the callback: speed and memory.
 
-python -m benchmarks.crawl CORPUS/sites [--broad]
+python -m benchmarks.crawl CORPUS/sites [--broad | --large]
 """
 
 import argparse
@@ -25,9 +25,20 @@ from benchmarks.corpus import read_folder
 _BROAD_HOSTS = 5000
 
 
-def serve(folder: Path, ready: Any) -> None:
+def large_page(number: int) -> str:
+    """Return an article of 2 MB."""
+    rows = (
+        f"<p>Part {n} of report {number} has <b>{n * number}</b> new findings.</p>"
+        for n in range(35_000)
+    )
+    return f"<title>Report {number}</title><h1>Report {number}</h1><div>{''.join(rows)}</div>"
+
+
+def serve(folder: Path | None, ready: Any) -> None:
     """Serve /site/page. A page number past the site's end starts again, with other text."""
-    sites = [[page["html"] for page in pages] for pages in read_folder(folder).values()]
+    sites = [list(map(large_page, range(1, 11)))]
+    if folder:
+        sites = [[page["html"] for page in pages] for pages in read_folder(folder).values()]
 
     async def answer(request: web.Request) -> web.Response:
         site, number, salt = map(int, request.path.split("/")[1:])
@@ -88,7 +99,7 @@ class Hosts:
 
 def run_crawl(port: int, sizes: list[int], salted: bool, kind: str) -> dict[str, float]:
     settings = {
-        "LOG_LEVEL": "WARNING",
+        "LOG_LEVEL": "ERROR",
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
         "DOWNLOAD_DELAY": 0,
@@ -137,13 +148,18 @@ def main() -> None:
     parser.add_argument(
         "--broad", action="store_true", help="20,000 and 100,000 pages over 5,000 hosts"
     )
+    parser.add_argument("--large", action="store_true", help="ten pages of 2 MB in one release")
     arguments = parser.parse_args()
     if str(arguments.folder) == "-":
         print(json.dumps(run_crawl(*json.load(sys.stdin))))
         return
     ours, theirs = multiprocessing.Pipe()
-    multiprocessing.Process(target=serve, args=(arguments.folder, theirs), daemon=True).start()
+    folder = None if arguments.large else arguments.folder
+    multiprocessing.Process(target=serve, args=(folder, theirs), daemon=True).start()
     port, sizes = ours.recv()
+    if arguments.large:
+        measure(port, sizes, False, "famex")
+        return
     if arguments.broad:
         # Nine hosts in ten stay below N.
         for small, large in ((2, 22), (8, 128)):

@@ -1,6 +1,6 @@
 """CPU time per page of extract() and the command, beside the peers in the same run.
 
-python -m benchmarks.speed CORPUS/sites
+python -m benchmarks.speed CORPUS/sites [--site FOLDER]
 """
 
 import argparse
@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 
 from benchmarks.corpus import read_folder
@@ -20,6 +21,8 @@ from famex_scrapy import Extractor, extract
 Site = list[tuple[str, str]]
 # The best of this many runs counts: the others met more noise, or loaded something.
 _RUNS = 3
+_FIRST_PAGES = 60
+_EXTRACT = [sys.executable, "-m", "famex_scrapy", "extract", "-q"]
 
 
 def seconds(run: Callable[[Site], object], site: Site, runs: int = _RUNS) -> float:
@@ -32,15 +35,44 @@ def seconds(run: Callable[[Site], object], site: Site, runs: int = _RUNS) -> flo
 
 
 def seconds_once_learned(site: Site) -> float:
-    with Extractor(duplicates=False) as extractor:
+    """Time only the pages after the first."""
+    times = []
+    for _ in range(_RUNS):
+        with Extractor(duplicates=False) as extractor:
+            for pages in (site[:_FIRST_PAGES], site[_FIRST_PAGES:]):
+                start = time.process_time()
+                for page in pages:
+                    extractor.feed(*page)
+                extractor.flush()
+            times.append(time.process_time() - start)
+    return min(times)
 
-        def run(pages: Site) -> None:
-            for page in pages:
-                extractor.feed(*page)
-            extractor.flush()
 
-        run(site)
-        return seconds(run, site)
+def jobs_gain(sites: list[Site]) -> float:
+    """Return how many times as fast `--jobs 2` is on a WARC of all sites, by the wall clock."""
+    from warcio import StatusAndHeaders, WARCWriter
+
+    head = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+    with tempfile.NamedTemporaryFile(suffix=".warc.gz") as file:
+        writer = WARCWriter(file)
+        for number, site in enumerate(sites):
+            for url, html in site:
+                url, body = (
+                    url.replace("://", f"://s{number}.", 1),
+                    BytesIO(html.encode(errors="replace")),
+                )
+                writer.write_record(
+                    writer.create_warc_record(url, "response", body, http_headers=head)
+                )
+        file.flush()
+        times = []
+        for jobs in "12":
+            start = time.monotonic()
+            subprocess.run(
+                [*_EXTRACT, file.name, "-j", jobs], stdout=subprocess.DEVNULL, check=True
+            )
+            times.append(time.monotonic() - start)
+    return times[0] / times[1]
 
 
 def command_seconds(sites: list[Site]) -> tuple[float, float]:
@@ -57,11 +89,7 @@ def command_seconds(sites: list[Site]) -> tuple[float, float]:
             path = Path(folder, url.removeprefix("http://"))
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(data)
-        subprocess.run(
-            [sys.executable, "-m", "famex_scrapy", "extract", "-q", folder],
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
+        subprocess.run([*_EXTRACT, folder], stdout=subprocess.DEVNULL, check=True)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime, seconds(extract, saved, 1)
 
@@ -70,6 +98,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--copies", type=int, default=3, help="of the folder, for the command")
+    parser.add_argument("--site", type=Path, help="a folder with one large site's saved pages")
     arguments = parser.parse_args()
     sites = [
         [(p["url"], p["html"]) for p in pages] for pages in read_folder(arguments.folder).values()
@@ -77,7 +106,6 @@ def main() -> None:
     gc.freeze()  # the corpus is no garbage of any extractor
     timers: dict[str, Callable[[Site], float]] = {
         "auto": lambda site: seconds(lambda pages: extract(pages, duplicates=False), site),
-        "auto, already learned": seconds_once_learned,
         "auto with duplicates": lambda site: seconds(extract, site),
     }
     for name, options in {
@@ -104,8 +132,21 @@ def main() -> None:
         each, ratio = 1000 * total / sum(map(len, sites)), total / sum(row[base] for row in times)
         print(f"{name:30} {each:9.3f} {ratio:15.2f}")
 
+    def peer_seconds(site: Site) -> float:
+        return timers[base](site)
+
+    learned = sum(map(seconds_once_learned, sites))
+    ratio = learned / sum(peer_seconds(site[_FIRST_PAGES:]) for site in sites)
+    print(f"auto, after each site's first {_FIRST_PAGES} pages: {ratio:.2f} × {base}")
+    if arguments.site:
+        paths = sorted(arguments.site.rglob("*.html"))
+        site = [(f"https://large.example{p}", p.read_text("utf-8", "replace")) for p in paths]
+        ratio = timers["auto"](site) / peer_seconds(site)
+        print(f"auto, on one site of {len(site)} pages: {ratio:.2f} × {base}")
+
     command, library = command_seconds(sites * arguments.copies)
     print(f"famex extract keeps {library / command:.0%} of extract()'s speed, start-up included")
+    print(f"--jobs 2 is {jobs_gain(sites * arguments.copies):.2f} times as fast")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from scrapy.utils.asyncio import run_in_thread
+from scrapy.utils.asyncio import run_in_thread, sleep
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import DeferredLock
 
@@ -17,11 +17,20 @@ class Calls:
     def __init__(self, *, may_wait: bool) -> None:
         """A shared store *may_wait* for another program."""
         self._lock, self._may_wait = DeferredLock(), may_wait
-        self.large_pages: set[str] = set()  # the URLs of those that the engine has
 
     async def run(self, call: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        if not (self._may_wait or self.large_pages or self._lock.locked):
+        if self._may_wait:
+            return await self.in_thread(call, *args, **kwargs)
+        if not self._lock.locked:
             return call(*args, **kwargs)
+        await maybe_deferred_to_future(self._lock.acquire())
+        try:
+            await sleep(0)  # or else a long queue would be worked off by recursion
+            return call(*args, **kwargs)
+        finally:
+            self._lock.release()
+
+    async def in_thread(self, call: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         await maybe_deferred_to_future(self._lock.acquire())
         try:
             return await run_in_thread(call, *args, **kwargs)

@@ -31,6 +31,7 @@ class Releases:
         self._ready: deque[Any] = deque()
         # By id, until the pipelines are done with it. Keeping the item keeps its id from reuse.
         self._pending: dict[int, tuple[Any, PendingPage]] = {}
+        self._large_pages: dict[str, str] = {}  # that the engine has: each URL's host
         self._delivered: list[PendingPage] = []
 
     @property
@@ -48,8 +49,9 @@ class Releases:
                 yield self._ready.popleft()
             else:
                 if len((page := self.arrived.popleft()).html) > _LARGE_PAGE:
-                    self._calls.large_pages.add(page.url)
-                await self._release(self._engine.admit, page)
+                    self._large_pages[page.url] = page.host
+                is_light = not self._large_pages or page.host not in self._large_pages.values()
+                await self._release(self._engine.admit, page, is_light=is_light)
 
     async def of_all_families(self) -> AsyncIterator[Any]:
         for family in await self._calls.run(self._engine.held_families):
@@ -100,11 +102,22 @@ class Releases:
         delivered, self._delivered = self._delivered, []
         if delivered:
             await self._calls.run(self._engine.delivered, *delivered)
-            self._calls.large_pages -= {part.url for p in delivered for part in (p, *p.later_parts)}
 
-    async def _release(self, call: Callable[..., list[PendingPage]], *arguments: Any) -> bool:
-        release = await self._calls.run(call, *arguments)
+    async def _release(
+        self, call: Callable[..., list[PendingPage]], *arguments: Any, is_light: bool = False
+    ) -> bool:
+        def finished() -> list[PendingPage]:
+            for pending in (release := call(*arguments)):
+                self._engine.finish(pending)
+            return release
+
+        if not is_light and (self._large_pages or call == self._engine.readmit):
+            release = await self._calls.in_thread(finished)
+        else:
+            release = await self._calls.run(call, *arguments)
         for pending in release:
+            for part in (pending, *pending.later_parts):
+                self._large_pages.pop(part.url, None)
             if pending.spider_items is None:
                 items = [BodyItem(url=pending.url, family=pending.family)]
             else:

@@ -19,7 +19,7 @@ from famex_scrapy.template.confidence import template_signals
 from famex_scrapy.template.format_1 import loses_code_or_cells
 from famex_scrapy.template.learning.judging import judge
 from famex_scrapy.template.learning.learn import learn
-from famex_scrapy.template.learning.rarity import count_page, fingerprint, rarity_of
+from famex_scrapy.template.learning.rarity import fingerprint, rarity_of
 from famex_scrapy.template.listing import listing_probability, may_be_listing
 from famex_scrapy.template.matching import Match, match, without_drops
 from famex_scrapy.template.sites import Site, Sites
@@ -80,7 +80,7 @@ class AutoMethod:
         peers = rarity_of(page.table, dictionary).peers
         if peers < max(self._quorum, _FEWEST_PEERS) and not is_plain:
             return Wait(None)
-        count_page(page.table, dictionary)
+        self._sites.count(host, page.table)
         return self._read(page, host, plan)
 
     def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
@@ -142,7 +142,7 @@ class AutoMethod:
         dictionary = self._sites.dictionary(host)
         room = _BLOCKS_IN_MEMORY
         for page in pages:
-            count_page(page.table, dictionary)
+            self._sites.count(host, page.table)
             if (room := room - len(page.table.texts)) < 0 and len(pages) > 1:
                 page.drop_table()
         plans, samples = {}, {}

@@ -35,7 +35,8 @@ _CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…+)$")
 _MOST_STRINGS, _LONGEST_DATE = 60, 60
 # Enough to choose a list by. Its dates are read only if the entries are asked for.
 _LIKE_A_DATE = re.compile(
-    r"\d(?:\d\d\d ?[-/.年년 ] ?\d|\d?[-/.]\d\d?[-/. ]\d\d|\d?\S{0,3} (?:\S{2,12} ){0,3}(?:19|20)\d\d"
+    r"\d(?:\d\d\d ?[-/.年년 ] ?\d|\d?[-/.]\d\d?[-/. ]\d\d"
+    r"|\d?\S{0,3} (?:\S{2,12} ){0,3}(?:19|20)\d\d"
     r"|:\d\d| ?\w{1,7} ago| ?\w{1,2}前)"
 )
 _NO_TITLE = re.compile(r"[\W\d]*")

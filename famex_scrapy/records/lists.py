@@ -19,7 +19,7 @@ _RARE_SHARE = 0.6
 def known_list(
     tree: Tree, selectors: list[str], dictionary: Dictionary, boilerplate: Set[str]
 ) -> list[Entry]:
-    """Return the entries that one of *selectors* finds, if the page has no other text of its own."""
+    """Return the entries that one of *selectors* finds, if the page has no other rare text."""
     links = tree.body.select(",".join(selectors)) if selectors else []
     entries = find_entries(tree, dictionary, links) if len(links) >= FEWEST_ENTRIES else []
     rare = sum(masked_key(tidy(entry.link.text)) not in boilerplate for entry in entries)

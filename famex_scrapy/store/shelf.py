@@ -4,6 +4,7 @@ import json
 import logging
 from collections import OrderedDict
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, Generic, Protocol, TypeVar
 
 from xxhash import xxh32_hexdigest
@@ -12,8 +13,8 @@ from famex_scrapy.store.base import Store
 
 logger = logging.getLogger(__name__)
 
-# However small the entries are.
-_MOST_ENTRIES = 256
+# However small the entries are. A daily crawl takes turns among hundreds of hosts.
+_MOST_ENTRIES = 1024
 
 
 class Entry(Protocol):
@@ -42,6 +43,8 @@ class Shelf(Generic[_E]):
         self._from_json, self._new, self._before_saving = from_json, new, before_saving
         self._entries: OrderedDict[str, _E] = OrderedDict()
         self._changed: set[str] = set()
+        self._weights: dict[str, int] = {}
+        self._used: set[str] = set()  # since they were last weighed
 
     def get(self, key: str) -> _E:
         if key in self._entries:
@@ -49,6 +52,7 @@ class Shelf(Generic[_E]):
         else:
             self._make_room()
             self._entries[key] = self.stored(key) or self._new(key)
+        self._used.add(key)
         return self._entries[key]
 
     def to_change(self, key: str) -> _E:
@@ -71,6 +75,8 @@ class Shelf(Generic[_E]):
         """Drop our version unsaved, so that the next `get` reads the store's."""
         self._entries.pop(key, None)
         self._changed.discard(key)
+        self._used.discard(key)
+        self._weights.pop(key, None)
 
     def save(self, key: str) -> None:
         if key in self._changed:
@@ -84,12 +90,15 @@ class Shelf(Generic[_E]):
             self.save(key)
 
     def _make_room(self) -> None:
-        weight = sum(entry.weight for entry in self._entries.values())
+        self._weights.update({key: self._entries[key].weight for key in self._used})
+        # The caller may not yet have changed the last one.
+        self._used = set(islice(reversed(self._entries), 1))
+        weight = sum(self._weights.values())
         while weight > self._capacity or len(self._entries) >= _MOST_ENTRIES:
-            key, entry = next(iter(self._entries.items()))
+            key = next(iter(self._entries))
+            weight -= self._weights[key]
             self.save(key)
             self.forget(key)
-            weight -= entry.weight
 
 
 def _encoded(value: Any) -> str:

@@ -7,10 +7,12 @@ from typing import Any, Self
 
 from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
 from famex_scrapy.page.keys import NOT_TEXT
+from famex_scrapy.page.table import BlockTable
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.shelf import Shelf
 from famex_scrapy.template import format_1
 from famex_scrapy.template.learning.learn import Layout, learn
+from famex_scrapy.template.learning.rarity import count_page
 from famex_scrapy.template.learning.sample import Sample
 from famex_scrapy.template.template import Template
 
@@ -20,6 +22,8 @@ _MOST_SAMPLES = 40
 _MOST_STRAYS = 10
 _MOST_BOILERPLATE = 2000
 _MOST_LISTS = 6
+# In strings: every page needs its site, so there is room for most of a thousand.
+_SITES_IN_MEMORY = 5 * STRINGS_IN_MEMORY
 
 
 @dataclass(slots=True)
@@ -69,7 +73,7 @@ class Sites:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._sites = Shelf(
-            store, "site", Site.from_json, self._first_site, 2 * STRINGS_IN_MEMORY, self.catch_up
+            store, "site", Site.from_json, self._first_site, _SITES_IN_MEMORY, self.catch_up
         )
         self._dictionaries = Shelf(
             store, "strings", Dictionary.from_json, self._first_dictionary, STRINGS_IN_MEMORY
@@ -82,7 +86,10 @@ class Sites:
         return self._sites.get(host)
 
     def dictionary(self, host: str) -> Dictionary:
-        return self._dictionaries.to_change(host)
+        return self._dictionaries.get(host)
+
+    def count(self, host: str, table: BlockTable) -> None:
+        count_page(table, self._dictionaries.to_change(host))
 
     def learn(self, host: str, new: Sequence[Sample]) -> list[Layout]:
         """Learn the host's templates afresh, from its earlier samples and the *new* ones."""

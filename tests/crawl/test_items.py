@@ -4,6 +4,7 @@ import csv
 import json
 import marshal
 import pickle
+import threading
 import warnings
 from xml.etree import ElementTree
 
@@ -13,6 +14,7 @@ from pytest_twisted import ensureDeferred
 from scrapy.pipelines import ItemPipelineManager
 
 from famex_scrapy import BodyItem, OptionError, extract
+from famex_scrapy.methods.auto import AutoMethod
 from tests import sites
 from tests.crawl.project import Follower, OwnProcessor
 from tests.crawl.running import crawl
@@ -246,3 +248,18 @@ async def test_every_feed_format_exports_a_body_item(serve, tmp_path):
     assert item["pictures"]
     for name, read in readers.items():
         assert read((tmp_path / name).read_bytes())["text"] == item["text"]
+
+
+@ensureDeferred
+async def test_large_pages_are_learned_beside_the_event_loop(serve, monkeypatch):
+    threads, learn = set(), AutoMethod.learn
+
+    def noting(*arguments):
+        threads.add(threading.current_thread())
+        return learn(*arguments)
+
+    monkeypatch.setattr(AutoMethod, "learn", noting)
+    site = serve({f"/{n}": sites.article(n, after=f"<!--{'x' * 500_000}-->") for n in range(12)})
+    items, _ = await crawl(site.urls()[:7], FAMEX_FAMILY_SIZE=7)
+    assert sorted(item["text"] for item in items) == sorted(map(sites.body, range(7)))
+    assert (len(threads), threading.current_thread() in threads) == (1, False)

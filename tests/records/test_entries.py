@@ -47,3 +47,19 @@ def test_each_form_of_entry_has_its_url_title_and_date(row):
     assert [(e["url"], e["title"], e["published"]) for e in item["entries"]] == [
         (f"https://town.example/a/{n}.html", title, f"2026-03-{day}") for n, title, day in wanted
     ]
+
+
+def test_a_known_list_beside_a_short_article_does_not_make_it_a_listing():
+    listings = [
+        (f"https://town.example/list/{n}", sites.listing(range(20 * n, 20 * n + 20)))
+        for n in range(2, 6)
+    ]
+    rows = sites.listing(range(200, 206)).partition('<div class="page">')[2].partition("</ul>")[0]
+    note = sites.framed("Closed", f"<h2>Closed</h2><p>{sites.paragraphs(300)[0]}</p>{rows}</ul>")
+    items = extract(
+        [*sites.articles(range(12)), *listings, ("https://town.example/9001.html", note)]
+    )
+    for item, n in zip(items[12:16], range(2, 6), strict=True):
+        assert (item["kind"], item["text"].count("\n")) == ("listing", 19)
+        assert item["text"].startswith(sites.headline(20 * n))
+    assert sites.paragraphs(300)[0] in items[-1]["text"]
