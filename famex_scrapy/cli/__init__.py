@@ -1,5 +1,6 @@
 """The `famex` command. Its subcommands load Scrapy only when they run, so that help is quick."""
 
+import gc
 import re
 from collections.abc import Callable
 from dataclasses import fields
@@ -12,6 +13,8 @@ from famex_scrapy.errors import FamexError, OptionError
 from famex_scrapy.options import Options
 
 _Command = Callable[..., Any]
+# Pages leave few cycles behind. At Python's own threshold, the collector takes 5% of the time.
+_YOUNG_OBJECTS = 20_000
 _ESCAPES = {"\\n": "\n", "\\t": "\t"}
 
 
@@ -104,6 +107,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="famex-scrapy")
 def main() -> None:
     """Get every page's clean body text, with no selectors to write."""
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 @main.command()

@@ -20,7 +20,7 @@ from famex_scrapy.template.format_1 import loses_code_or_cells
 from famex_scrapy.template.learning.judging import judge
 from famex_scrapy.template.learning.learn import learn
 from famex_scrapy.template.learning.rarity import fingerprint, rarity_of
-from famex_scrapy.template.listing import listing_probability, may_be_listing
+from famex_scrapy.template.listing import listing_probability
 from famex_scrapy.template.matching import Match, match, without_drops
 from famex_scrapy.template.sites import Site, Sites
 from famex_scrapy.template.template import Template
@@ -115,8 +115,9 @@ class AutoMethod:
         template, host, plan = found.template, family.host, _Plan()
         template.doubts = max(0, template.doubts - 1)
         template.passed += 1
-        if may_be_listing(page.url, found):
-            plan.listing_probability = listing_probability(page.table, self._sites.dictionary(host))
+        plan.listing_probability = self._sites.site(host).likely_listings.probability(
+            page.url, found, lambda: listing_probability(page.table, self._sites.dictionary(host))
+        )
         if template.wants_sample and not self._is_listing(plan, host, [(found, checked)]):
             return self.learn([page], family)(page)
         return self._body(page.url, page.tree, host, plan, found, checked)

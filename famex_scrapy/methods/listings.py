@@ -10,7 +10,7 @@ from famex_scrapy.metadata.titles import declared_title
 from famex_scrapy.methods.plain import link_labels, span_decisions
 from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.sentences import ends_sentence, size_of
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.records.entries import Entry, find_entries, records_of
 from famex_scrapy.records.lists import FEWEST_ENTRIES, known_list
@@ -20,6 +20,7 @@ from famex_scrapy.template.sites import Sites
 # A listing's entries recur in other listings; boilerplate is on more than this share of pages.
 _BOILERPLATE_SHARE = 0.4
 # In bytes: a listing with more text of its own than this beside its list keeps it in its text.
+# Sentences count three times.
 _MOST_BESIDE = 300
 # From this probability on, a listing teaches where its site's main lists stand.
 _SURE = 0.9
@@ -68,6 +69,7 @@ class Listings:
         listed = self._with_list(found, entries, tree)
         beside = set(found.blocks) - set(listed.blocks) - link_labels(tree)
         rare = [block for block in beside if dictionary.counts[masked_key(block)] < 2]
+        rare += 2 * list(filter(ends_sentence, rare))
         return found if size_of("".join(rare)) > _MOST_BESIDE else listed
 
     def _title(self, tree: Tree, host: str) -> str | None:

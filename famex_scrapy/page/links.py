@@ -12,8 +12,6 @@ Link = dict[str, str]
 
 _EXTENSIONS = "pdf|docx?|xlsx?|pptx?|wps|et|ofd|rtf|od[tsp]|csv|zip|rar|7z|ceb|hwp|epub"
 _EXTENSION = re.compile(rf"\.(?:{_EXTENSIONS})(?:\s*$|[?#&;])", re.M)
-# Many CMSs serve files through a script, and only the label names the file.
-_MAYBE_DOCUMENT = re.compile(rf"{_EXTENSION.pattern}|down|attach|file|upload", re.M)
 DOCUMENT_NAME = re.compile(rf"\.(?i:{_EXTENSIONS})(?![A-Za-z0-9])")
 # A notice's list of files stands at most this many levels above its container.
 _LEVELS_BESIDE = 4
@@ -33,8 +31,7 @@ def attachments_around(
             area = ancestor
     anchors = list(area.iter_elements("a"))
     targets = [anchor.attr("href") or "" for anchor in anchors]
-    joined = "\n".join(targets).lower()
-    if not _MAYBE_DOCUMENT.search(joined):
+    if not _may_be_document("\n".join(targets).lower()):
         return []
     own = {anchor for container in containers for anchor in container.iter_elements("a")}
     found: dict[str, tuple[bool, Link]] = {}
@@ -48,6 +45,15 @@ def attachments_around(
 
 def is_document(anchor: Element, target: str) -> bool:
     """*target* is in lower case."""
-    if not _MAYBE_DOCUMENT.search(target):
-        return False
-    return bool(_EXTENSION.search(target) or DOCUMENT_NAME.search(anchor.text))
+    if _EXTENSION.search(target):
+        return True
+    return _has_script_word(target) and bool(DOCUMENT_NAME.search(anchor.text))
+
+
+def _may_be_document(targets: str) -> bool:
+    return _has_script_word(targets) or bool(_EXTENSION.search(targets))
+
+
+def _has_script_word(target: str) -> bool:
+    """Many CMSs serve files through a script, and only the label names the file."""
+    return "down" in target or "attach" in target or "file" in target or "upload" in target

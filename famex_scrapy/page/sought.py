@@ -12,7 +12,7 @@ def class_names(body: Element) -> str:
     """Return all of a page's class attributes as one text, in lower case."""
     values = body.xpath(".//@class")
     assert isinstance(values, list)
-    return " ".join(values).lower()  # type: ignore[arg-type]
+    return " ".join(set(values)).lower()  # type: ignore[arg-type]
 
 
 class Sought:

@@ -12,7 +12,6 @@ from famex_scrapy.page.tags import HEADING_TAGS
 from famex_scrapy.template.learning.forest import logistic
 from famex_scrapy.template.learning.hints import CUT_SHORT
 from famex_scrapy.template.learning.rarity import rarity_of
-from famex_scrapy.template.matching import Match
 
 # In bytes: a link label this long is a headline rather than a menu item.
 _HEADLINE_SIZE = 24
@@ -20,9 +19,6 @@ _HEADLINE_SIZE = 24
 _EXCERPT_SIZES = 40, 900
 _FEWEST_ENTRIES = 3
 _BLOCKS_OF_A_NOTE = 4
-# A body whose share of links is this much above its template's usual one gets a closer look.
-_MORE_LINKS = 0.18
-_LINKED_HEADINGS = ':is(h1,h2,h3,h4) a[href]:not([href^="#"]),a :is(h2,h3,h4)'
 _INDEX_FILE = re.compile(r"/(?:(?:index|default|list|main)[^/]*)?$", re.I)
 _INDEX_URL = re.compile(
     r"[/?&](?:\w*lists?|channels?|columns?|search)(?:[/.=?]|[_-]?\d|$)"
@@ -39,21 +35,7 @@ _BYLINE_PARTS = ("来源：", "来源:", "作者：", "发布时间", "编辑：
 _READ_ON_PARTS = ("ead more", "ead More", "ontinue reading", "阅读全文", "详细\0", "详情\0")
 
 
-def may_be_listing(url: str, found: Match) -> bool:
-    """Cheaply tell whether a page in the articles' layout needs `listing_probability`."""
-    containers = found.containers  # with the slots that an article would drop
-    labels = [
-        link.text.strip()
-        for container in containers
-        for link in container.iter_elements("a")
-        if not (link.attr("href") or "#top").startswith("#") or link.attr("href") == "#"
-    ]
-    if len(labels) >= _FEWEST_ENTRIES:
-        length = sum(len("".join(container.stripped_strings)) for container in containers)
-        if len("".join(labels)) > min(found.template.link_share + _MORE_LINKS, 0.5) * length:
-            return True
-        if sum(len(c.select(_LINKED_HEADINGS)) for c in containers) >= _FEWEST_ENTRIES:
-            return True
+def has_index_url(url: str) -> bool:
     return _INDEX_URL.search(_path(url)) is not None
 
 
@@ -149,7 +131,7 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
             *map(short.count, _READ_ON_PARTS),
         ),
         "index_file": _INDEX_FILE.search(path) is not None,
-        "index_word": _INDEX_URL.search(path) is not None,
+        "index_word": has_index_url(table.url),
         "longest_serial": max(map(len, _SERIAL.findall(path)), default=0),
     }
 

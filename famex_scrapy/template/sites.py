@@ -14,6 +14,7 @@ from famex_scrapy.template import format_1
 from famex_scrapy.template.learning.learn import Layout, learn
 from famex_scrapy.template.learning.rarity import count_page
 from famex_scrapy.template.learning.sample import Sample
+from famex_scrapy.template.likely_listings import LikelyListings
 from famex_scrapy.template.template import Template
 
 # More samples than this teach no more, and each learning reads them all.
@@ -34,6 +35,7 @@ class Site:
     boilerplate: set[str] = field(default_factory=set)  # the keys that several pages have
     lists: list[str] = field(default_factory=list)  # the selectors of its listings' links
     examined: int = 0  # how many pages have been samples: of two versions, the later has more
+    likely_listings: LikelyListings = field(default_factory=LikelyListings)  # not stored
 
     @property
     def weight(self) -> int:
