@@ -12,6 +12,7 @@ from famex_scrapy.methods.records import Records
 from famex_scrapy.options import Options
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.tree import Tree
+from famex_scrapy.records.lists import LONG_LIST
 from famex_scrapy.store.base import Store
 from famex_scrapy.template.applying import apply
 from famex_scrapy.template.check import Check, Doubt, check
@@ -32,8 +33,8 @@ _LISTING_IN_TEMPLATE = 0.35
 _LISTING_OUTSIDE_TEMPLATES = 0.15
 # With fewer pages to compare, the dictionary can't find a listing's text, and the forest does.
 _FEWEST_PEERS = 3
-# A sure listing of more blocks than this has too little boilerplate to be worth reading twice.
-_SURE_LISTING, _LONG_LIST = 0.95, 2000
+# A listing this sure is not held if it is long.
+_SURE_LISTING = 0.95
 # However large N is, this many pages make a template trusted.
 _ENOUGH_SUPPORT = 10
 # A release is learned in parts of this many pages. Later parts mostly pass the first's templates.
@@ -76,7 +77,7 @@ class AutoMethod:
             for found, checked in tried:
                 found.template.doubts += checked.doubt is Doubt.UNEXPLAINED
             return Wait(fingerprint(page.table))
-        is_plain = plan.listing_probability >= _SURE_LISTING and len(page.table.texts) > _LONG_LIST
+        is_plain = plan.listing_probability >= _SURE_LISTING and len(page.table.texts) > LONG_LIST
         peers = rarity_of(page.table, dictionary).peers
         if peers < max(self._quorum, _FEWEST_PEERS) and not is_plain:
             return Wait(None)
@@ -113,12 +114,13 @@ class AutoMethod:
     def _read_passed(self, page: ParsedPage, family: Family, found: Match, checked: Check) -> Body:
         """Nearly every page of a large site comes this way."""
         template, host, plan = found.template, family.host, _Plan()
+        site = self._sites.site(host)
         template.doubts = max(0, template.doubts - 1)
         template.passed += 1
-        plan.listing_probability = self._sites.site(host).likely_listings.probability(
+        plan.listing_probability = site.likely_listings.probability(
             page.url, found, lambda: listing_probability(page.table, self._sites.dictionary(host))
         )
-        if template.wants_sample and not self._is_listing(plan, host, [(found, checked)]):
+        if template.wants_sample(site.examined) and not self._is_listing(plan, host, [(found, checked)]):
             return self.learn([page], family)(page)
         return self._body(page.url, page.tree, host, plan, found, checked)
 

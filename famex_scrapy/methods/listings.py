@@ -13,7 +13,7 @@ from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import ends_sentence, size_of
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.records.entries import Entry, find_entries, records_of
-from famex_scrapy.records.lists import FEWEST_ENTRIES, known_list
+from famex_scrapy.records.lists import FEWEST_ENTRIES, LONG_LIST, known_list
 from famex_scrapy.records.repeats import Likeness
 from famex_scrapy.template.sites import Sites
 
@@ -58,7 +58,8 @@ class Listings:
             found, listing=True, published=None, author=None, source=None, properties={}
         )
         dictionary = self._sites.dictionary(host)
-        is_trimmed = found.method == "template"  # which may know its text better than we
+        # A template may know its text better than we.
+        is_trimmed = found.method == "template" or len(found.blocks) > LONG_LIST
         is_needed = "entries" in self._formats or not is_trimmed
         entries = find_entries(tree, dictionary) if is_needed else []
         found = self._with_records(found, entries, tree)

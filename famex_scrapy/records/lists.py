@@ -10,6 +10,8 @@ from famex_scrapy.page.tree import Tree
 from famex_scrapy.records.entries import Entry, find_entries
 
 FEWEST_ENTRIES = 5
+# A page of more blocks or entries than this has too little boilerplate to be worth reading twice.
+LONG_LIST = 2000
 # In bytes: this much rare text beside the list is a section's name, and no headline or body.
 _MOST_BESIDE = 24
 # A sidebar's entries are on other pages too. Of a main list's, at least this share is not.
@@ -21,7 +23,7 @@ def known_list(
 ) -> list[Entry]:
     """Return the entries that one of *selectors* finds, if the page has no other rare text."""
     links = tree.body.select(",".join(selectors)) if selectors else []
-    entries = find_entries(tree, dictionary, links) if len(links) >= FEWEST_ENTRIES else []
+    entries = find_entries(tree, dictionary, links) if FEWEST_ENTRIES <= len(links) <= LONG_LIST else []
     rare = sum(masked_key(tidy(entry.link.text)) not in boilerplate for entry in entries)
     if rare < max(FEWEST_ENTRIES, _RARE_SHARE * len(entries)):
         return []

@@ -7,6 +7,7 @@ from typing import Any, Self
 LEAST_ALLOWANCE = 200
 # Up to this much evidence every page is learned from. Each further page's worth widens the gap.
 _SETTLED_EVIDENCE, _GAP_FACTOR = 6, 4
+_EXAMINED_PER_GAP = 5
 _LONGEST_GAP = 500
 
 
@@ -44,11 +45,14 @@ class Template:
     doubts: int = 0  # pages that failed its check since, less those that passed
     is_inherited: bool = False  # from a store of format 1, which kept no samples
 
-    @property
-    def wants_sample(self) -> bool:
-        """Tell whether to learn from the page that has just passed: often at first, then rarely."""
+    def wants_sample(self, examined: int) -> bool:
+        """Tell whether to learn from the page that has just passed: often at first, then rarely.
+
+        Pages of pictures add no evidence, so the number that the site has *examined* counts too.
+        """
         evidence = max(self.evidence, self.support / 3)
-        return bool(self.passed >= min(_GAP_FACTOR ** (evidence - _SETTLED_EVIDENCE), _LONGEST_GAP))
+        gap = max(_GAP_FACTOR ** (evidence - _SETTLED_EVIDENCE), examined // _EXAMINED_PER_GAP)
+        return bool(self.passed >= min(gap, _LONGEST_GAP))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
