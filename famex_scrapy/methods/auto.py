@@ -120,7 +120,9 @@ class AutoMethod:
         plan.listing_probability = site.likely_listings.probability(
             page.url, found, lambda: listing_probability(page.table, self._sites.dictionary(host))
         )
-        if template.wants_sample(site.examined) and not self._is_listing(plan, host, [(found, checked)]):
+        if template.wants_sample(site.examined) and not self._is_listing(
+            plan, host, [(found, checked)]
+        ):
             return self.learn([page], family)(page)
         return self._body(page.url, page.tree, host, plan, found, checked)
 

@@ -24,6 +24,7 @@ _MOST_LINKS, _KINDS_TRIED = 5000, 5
 _FRAME = (
     "nav,aside,footer,[role=navigation],[class*=side i],[id*=side i],[class*=foot i],[id*=foot i]"
 )
+_LISTS, _NESTED_LIST = ("ul", "ol", "dl"), "li li a,dd dt a"
 _TITLES = "h1,h2,h3,h4,h5,h6,[class*=tit i]"
 # In bytes: a longer title says no more for its list, and a shorter text is no summary.
 _LONGEST_COUNTED, _SHORTEST_SUMMARY = 70, 40
@@ -78,9 +79,33 @@ def find_entries(
         details = sum(entry.is_dated + entry.has_summary for entry in entries)
         if (score := score * (1 + details / len(entries))) > most:
             best, most = entries, score
-    # Links of the same kind that lack what nearly all have are a menu or a pager.
-    dated = [entry for entry in best if entry.is_dated]
-    return dated if len(dated) > _NEARLY_ALL * len(best) else best
+    return _without_menu(best) if any(e.is_dated for e in best) else _with_all_levels(best, worth)
+
+
+def _without_menu(entries: list[Entry]) -> list[Entry]:
+    """Links of the list's kind are a menu or a pager, if they lack the date that its rows have."""
+    dated = [entry for entry in entries if entry.is_dated]
+    if len(dated) > _NEARLY_ALL * len(entries):
+        return dated
+    rows = [e for e in entries if e.is_dated or size_of(_label(e.link)) > _LONGEST_MENU_ITEM]
+    return rows if len(dated) > max(2, _NEARLY_ALL * len(rows)) else entries
+
+
+def _with_all_levels(entries: list[Entry], worth: dict[Element, float]) -> list[Entry]:
+    """In a table of contents or a tree of replies, each level's links are of a kind of their own."""
+    lists = (
+        [e for e in entries[-1].link.ancestors if getattr(e, "tag", "") in _LISTS]
+        if entries
+        else []
+    )
+    if not lists or not isinstance(top := lists[-1], Element) or not top.select_one(_NESTED_LIST):
+        return entries
+    firsts = (item.select_one("a[href]") for item in top.iter_elements(("li", "dt")))
+    links = [link for link in dict.fromkeys(firsts) if link in worth]
+    is_bare = 2 * sum(len(link.text) for link in links) > len("".join(top.stripped_strings))
+    return (
+        _entries([[link] for link in links]) if is_bare and len(links) > len(entries) else entries
+    )
 
 
 def _in_one_region(links: list[list[Element]], worth: dict[Element, float]) -> list[list[Element]]:
@@ -163,7 +188,7 @@ def _details(link: Element, box: Element, language: str) -> Record:
     summary = max(blocks, key=len, default="")
     is_summary = size_of(summary) >= _SHORTEST_SUMMARY and not _is_date(summary, language, 70)
     return {
-        "title": title,
+        "title": title or _label(link),
         "published": read_date("\n".join(short), language) or _split_date(short, language),
         "summary": summary if is_summary else None,
     }

@@ -23,7 +23,9 @@ def known_list(
 ) -> list[Entry]:
     """Return the entries that one of *selectors* finds, if the page has no other rare text."""
     links = tree.body.select(",".join(selectors)) if selectors else []
-    entries = find_entries(tree, dictionary, links) if FEWEST_ENTRIES <= len(links) <= LONG_LIST else []
+    entries = (
+        find_entries(tree, dictionary, links) if FEWEST_ENTRIES <= len(links) <= LONG_LIST else []
+    )
     rare = sum(masked_key(tidy(entry.link.text)) not in boilerplate for entry in entries)
     if rare < max(FEWEST_ENTRIES, _RARE_SHARE * len(entries)):
         return []

@@ -63,3 +63,30 @@ def test_a_known_list_beside_a_short_article_does_not_make_it_a_listing():
         assert (item["kind"], item["text"].count("\n")) == ("listing", 19)
         assert item["text"].startswith(sites.headline(20 * n))
     assert sites.paragraphs(300)[0] in items[-1]["text"]
+
+
+def titles_listed(content):
+    pages = [
+        *sites.articles(range(12)),
+        ("https://town.example/list/", sites.framed("All", content)),
+    ]
+    return [entry["title"] for entry in extract(pages, formats=["entries"])[-1]["entries"]]
+
+
+def link(number, label=None):
+    return f'<a href="/a/{number}.html">{label or sites.headline(number)}</a>'
+
+
+def test_every_level_of_a_table_of_contents_is_listed():
+    chapters = (
+        f"<li>{link(n)}<ul>{''.join(f'<li>{link(n + k)}' for k in (1, 2, 3))}</ul>"
+        for n in range(100, 116, 4)
+    )
+    assert titles_listed(f"<ul>{''.join(chapters)}</ul>") == [*map(sites.headline, range(100, 116))]
+
+
+def test_a_menu_of_the_lists_own_kind_is_left_out():
+    menu = "".join(f"<li>{link(n, f'Office {letter}')}" for n, letter in enumerate("ABCDEFGH"))
+    rows = "".join(f"<li>{link(n)} 2026-03-02" for n in range(100, 106))
+    content = f"<div><ul>{menu}</ul></div><div><ul>{rows}</ul></div>"
+    assert titles_listed(content) == [*map(sites.headline, range(100, 106))]
