@@ -25,6 +25,7 @@ _REASONS = {"selector": "chosen by your selector", "linked_data": "stated in the
 _METADATA = ("title", "published", "author")
 # Of what a selector finds for one of them, so many texts are read, up to so many characters.
 _MOST_STATED, _LONGEST_STATED = 50, 1000
+_LONGEST_LINE = 150
 _TABLE_PARTS = frozenset({"tbody", "thead", "tr", "td", "th"})
 
 
@@ -56,7 +57,8 @@ def apply_selectors(page: Page, selectors: HostSelectors) -> Page:
         return [found for selector in listed for found in _select(document, selector)]
 
     # Elements are found before any is dropped, which would shift `:nth-of-type`.
-    stated = {name: _texts(select(getattr(selectors, name)), name) for name in _METADATA}
+    lines = {name: select(getattr(selectors, name))[:_MOST_STATED] for name in _METADATA}
+    stated = {name: _texts(found, name) for name, found in lines.items()}
     chosen, dropped = select(selectors.body), select(selectors.drop)
     for found in dropped:
         if _is_element(found) and found.root.getparent() is not None:
@@ -65,8 +67,13 @@ def apply_selectors(page: Page, selectors: HostSelectors) -> Page:
         chosen = [c for c in chosen if document.root in (c.root, *c.root.iterancestors())]
     elif dropped:
         chosen = select(selectors.body)
-    selected = "".join(map(_markup, _outermost(chosen))) or None
     source = document.get() if dropped else page.html
+    roots = {found.root for found in chosen}
+    for line in filter(_is_element, lines["title"][:1] + lines["published"][:1]):
+        is_short = len(line.xpath("normalize-space()").get("")) <= _LONGEST_LINE
+        if is_short and not roots.isdisjoint(line.root.iterancestors()):
+            line.drop()  # as in any body, the headline and the date line are left out
+    selected = "".join(map(_markup, _outermost(chosen))) or None
     return page._replace(html=source, selected=selected, stated=stated)
 
 
@@ -85,6 +92,8 @@ def with_selected(
         "published": next(filter(None, dates), None),
         "author": "; ".join(dict.fromkeys(names)),
     }
+    if found["published"] and (body.published or "").startswith(found["published"]):
+        found["published"] = body.published  # the head may add the time
     for name, value in found.items():
         if value and (name == "title" or not body.listing):
             setattr(body, name, value)
@@ -99,10 +108,11 @@ def _texts(chosen: list[Selector], name: str) -> list[str]:
     def text(found: Selector) -> str:
         if not _is_element(found):
             return str(found.root)
-        shown = found.xpath("string()").get() or found.attrib.get("content", "")
+        shown = " ".join(read_blocks(parse("", _markup(found)).body).texts)
+        shown = shown or found.xpath("string()").get() or found.attrib.get("content", "")
         return f"{found.attrib.get('datetime', '')} {shown}" if name == "published" else shown
 
-    return [t for found in chosen[:_MOST_STATED] if (t := tidy(text(found))[:_LONGEST_STATED])]
+    return [t for found in chosen if (t := tidy(text(found))[:_LONGEST_STATED])]
 
 
 def _is_element(found: Selector) -> bool:

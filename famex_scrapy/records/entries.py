@@ -92,7 +92,7 @@ def _without_menu(entries: list[Entry]) -> list[Entry]:
 
 
 def _with_all_levels(entries: list[Entry], worth: dict[Element, float]) -> list[Entry]:
-    """In a table of contents or a tree of replies, each level's links are of a kind of their own."""
+    """In a table of contents or a tree of replies, each level has its own kind of links."""
     lists = (
         [e for e in entries[-1].link.ancestors if getattr(e, "tag", "") in _LISTS]
         if entries

@@ -74,3 +74,10 @@ async def test_only_articles_count_as_misses(serve):
     site = serve(sites.served(12) | {"/blank": "", "/new": sites.redesigned(20)})
     _, stats = await crawl(site.urls(), FAMEX_SELECTORS={"127.0.0.1": {"body": "div.text"}})
     assert stats["famex/selector_misses"] == 1
+
+
+def test_the_selected_headline_and_date_line_are_no_body():
+    page = sites.article(1).replace("</h1>", '<a class="headerlink" href="#">¶</a></h1>')
+    selectors = {"body": ".story", "drop": ".next", "title": "h1", "published": ".info"}
+    (item,) = extract([("https://a.example/", page)], selectors={"a.example": selectors})
+    assert (item["title"], item["text"]) == (sites.headline(1), sites.body(1))
