@@ -25,7 +25,7 @@ class Monitor:
         self.output_has_failed = False
         crawler.signals.connect(self._stopped, signals.engine_stopped)
         if engine.options.store:
-            crawler.signals.connect(self._note_host, signals.request_scheduled)
+            crawler.signals.connect(self._note_host, signals.request_reached_downloader)
 
     async def confirm(self) -> None:
         """A feed buffers its items, or uploads them at its close. Until then they aren't safe."""

@@ -19,7 +19,7 @@ from famex_scrapy.body import Body
 from famex_scrapy.page.links import DOCUMENT_NAME
 
 _COUNTED = (
-    r"(?:浏览|瀏覽|点击|點擊|阅读|閱讀|访问|訪問|查看|人气|人氣|评论|点赞|下载)"
+    r"(?:浏览|瀏覽|点击|點擊|阅读|閱讀|访问|訪問|查看|人气|人氣|评论|点赞|好评|下载)"
     r"(?:次数|次數|人数|[量数數率])?"
     r"|閲覧数?|アクセス数|조회수?|просмотр\w*|بازدید|مشاهد\w+|lượt xem"
     r"|\b(?:(?:page ?)?views?|viewed"

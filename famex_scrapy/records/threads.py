@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from famex_scrapy.body import Record
@@ -26,6 +27,7 @@ _MOST_LOST, _USER_CARD = 0.2, 150
 _SHORTEST_LINE = 40
 # In bytes: shorter lines are a text too if the page's own add up to this.
 _SHORTEST_VERSES = 60
+_STRINGS_ABOVE = 12
 
 
 @dataclass(slots=True)
@@ -102,6 +104,8 @@ def read_discussion(
     if has_opening and not found.template.is_forum:
         comments = [record for record in records if record["text"] and _is_signed(record)]
         return Discussion(replace(found, body=opening) if any(inside) else found, [], comments)
+    _cut_through_headline(opening, tree)
+    opening_text = "\n".join(read_blocks(opening).texts)
     texts = [*[opening] * has_opening, *map(text_of, posts)]
     prose = {string for string in kept if size_of(string) > _SHORTEST_LINE}
     lost = prose.difference(*(text.stripped_strings for text in texts))
@@ -138,6 +142,20 @@ def _text_before(found: Match, first: Post) -> Element:
         elif has_ended and isinstance(node, Element) and node.tag == "img":
             node.extract()
     return before
+
+
+def _cut_through_headline(opening: Element, tree: Tree) -> None:
+    """A thread's container may start with its breadcrumbs and its title."""
+    nodes = (node for node in opening.descendants if isinstance(node, Text) and node.data.strip())
+    start = list(islice(nodes, _STRINGS_ABOVE))
+    for at, node in enumerate(start[:-1]):
+        is_title = tree.title.startswith(text := tidy(node.data)) and 4 * len(text) > len(
+            tree.title
+        )
+        if is_title and all(size_of(above.data) <= 2 * _SHORTEST_LINE for above in start[:at]):
+            for above in start[: at + 1]:
+                above.data = ""
+            return
 
 
 def _is_a_post(

@@ -302,3 +302,14 @@ def test_a_release_of_large_pages_keeps_one_tree_at_a_time(monkeypatch):
     gc.collect()
     assert texts(sites.articles(range(6)), family_size=6) == bodies(range(6))
     assert max(alive) - alive[0] <= 2
+
+
+def test_a_notice_that_no_position_finds_is_trimmed_from_the_edge():
+    notice = "Copyright by the Town Crier. All rights reserved, and no reprints without consent."
+
+    def page(n):
+        parts = [f"<div><p>{text}</p></div>" for text in sites.paragraphs(n, 2 + n % 5)]
+        return sites.article(n, f"{''.join(parts)}<div>{notice}</div>")
+
+    for n, item in enumerate(extract(sites.articles(range(20), page=page))):
+        assert item["text"] == "\n".join(sites.paragraphs(n, 2 + n % 5))

@@ -83,3 +83,19 @@ def test_a_text_of_short_lines_above_posts_is_kept():
 
     for n, item in enumerate(extract(sites.articles(range(12), page=page), formats=["posts"])):
         assert item["text"].split("\n")[:3] == lines(n)
+
+
+def test_an_opening_post_starts_after_the_threads_title():
+    def page(n):
+        replies = "".join(
+            f'<div class="reply"><a class="user" href="/u/{k}">Reader {"ABCDE"[k]}</a>'
+            f"<time>2026-05-0{k + 1} 09:15</time>"
+            f'<div class="post">{sites.paragraphs(50 * n + k + 50)[0]}</div></div>'
+            for k in range(4)
+        )
+        title = sites.headline(n)
+        opening = f"Garden<br>{title}<br>{'<br>'.join(sites.paragraphs(n))}"
+        return f"<title>{title} - Forum</title><div id=main>{opening}{replies}</div>"
+
+    for n, item in enumerate(extract(sites.articles(range(12), page=page), formats=["posts"])):
+        assert item["posts"][0]["text"] == sites.body(n)

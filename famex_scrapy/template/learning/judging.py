@@ -16,6 +16,7 @@ from famex_scrapy.template.learning.role_slots import distances, headline_scores
 from famex_scrapy.template.learning.sample import Sample
 
 _SURE_HEADLINE = 0.5
+_BESIDE = 3  # in blocks
 # A recurring heading, cell, list item or code block is part of a body's structure.
 _NO_EDGE_LINES = HEADING_TAGS | CODE_TAGS | {"th", "dt", "dd", "li"}
 
@@ -61,7 +62,17 @@ def _repeated_edges(page: SlottedPage, features: Features, is_body: Flags) -> di
     is_section_heading = (features["own_heading"] > 0) & (features["own_blocks"] > 1)
     is_notice = page.text_hints["small_print"] | page.text_hints["wayfinding"]
     edges = blocks[:EDGE_DEPTH] + blocks[-EDGE_DEPTH:]
-    return {
+    # A line right beside the body may share its container, and have no selector to drop it by.
+    beside = (
+        *range(blocks[0] - _BESIDE, blocks[0]),
+        *range(blocks[-1] + 1, blocks[-1] + 1 + _BESIDE),
+    )
+    notices = {
+        table.keys[at]: 0
+        for at in beside
+        if 0 <= at < len(is_body) and page.rarity.common[at] > 0.5 and is_notice[at]
+    }
+    return notices | {
         table.keys[at]: 0 if is_notice[at] else int(table.measures.size[at])
         for at in edges
         if page.rarity.counts[at] > 1
