@@ -22,7 +22,7 @@ FAULTS = {
 }
 _LOW_CONFIDENCE = 0.5
 # In characters.
-_SHORT_TEXT, _SEARCHED_TEXT, _LONGEST_SHOWN = 40, 300, 300
+_SHORT_TEXT, _SEARCHED_TEXT, _LONGEST_SHOWN = 40, 1500, 300
 # A text of up to this length is short too, if it has this share of its host's mean.
 _LONGEST_STUB, _STUB_SHARE = 200, 0.1
 # What bytes turn into under the wrong encoding. One such character may be a typing error.
