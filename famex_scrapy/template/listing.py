@@ -45,7 +45,8 @@ def listing_probability(table: BlockTable, dictionary: Dictionary) -> float:
     if features["closed"] >= 1 > features["links"] and features["own_blocks"] <= _BLOCKS_OF_A_NOTE:
         return 0.0
     # Nor does "?page=2" make one of a text without a list: it is a later part of an article.
-    if table.has_pager and features["closed"] >= 2 and features["longest_list"] < _FEWEST_ENTRIES:
+    is_text = features["closed"] >= 2 and 2 * features["prose_size"] > features["own_size"]
+    if table.has_pager and is_text and features["longest_list"] < _FEWEST_ENTRIES:
         features["index_word"] = False
     return logistic("listing", features)
 

@@ -84,6 +84,17 @@ def test_chapters_and_a_listings_pages_stay_apart():
     assert [len(item["parts"]) for item in items] == [1] * 17
 
 
+def test_a_later_page_of_unlinked_cards_is_a_listing():
+    cards = "".join(
+        f'<div class="card"><h3>{sites.headline(n)}</h3><div>Firm {n} Inc.</div>'
+        f"<div>Town {n}, ${n}0K</div></div>"
+        for n in range(20, 50)
+    )
+    pager = "".join(f'<a href="/jobs/page/{n}/">{n}</a> ' for n in (69, 70, 72, 73))
+    page = f"{HOST}/jobs/page/71/", sites.framed("Jobs", f"{cards}<div>{pager}</div>")
+    assert extract([*sites.articles(range(12)), page])[-1]["kind"] == "listing"
+
+
 def test_a_joined_article_is_checked_for_duplicates_as_a_whole():
     text = "".join(f"<p>{paragraph}</p>" for paragraph in WHOLE.split("\n"))
     copy = "https://b.example/1", sites.article(100, text, title="Harbour plan")

@@ -173,6 +173,18 @@ def test_pages_of_another_layout_do_not_follow_the_chosen_container():
     assert (css(choice.pattern), list(choice.followers)) == ("div.story > div.text", pages[:6])
 
 
+@pytest.mark.parametrize(("usual", "container"), [(0.44, "div.page"), (0.1, "div.text")])
+def test_only_a_close_vote_goes_to_the_wider_container(usual, container):
+    box = '<div class="facts"><p>{}</p></div>'.format
+    samples = judged([sites.article(n, after=box(sites.paragraphs(n + 50)[0])) for n in range(9)])
+    samples = [
+        *with_verdicts(samples[:7], {"div.text": 0.95, "div.facts": usual}),
+        *with_verdicts(samples[7:], {"div.text": 0.95, "div.facts": 0.6}),
+    ]
+    choice = choose_container([ContainerScores(s, s.body_probability) for s in samples])
+    assert css(choice.pattern).endswith(container)
+
+
 def test_a_long_body_does_not_give_up_a_paragraph_for_a_tighter_container():
     def content(n):
         sections = "".join(f'<div class="section">{prose(f"{n} {k}")}</div>' for k in range(200))

@@ -30,9 +30,12 @@ _DROP_COST = 3
 _REGRET = 0.25
 # In bytes: a longer body is scored as if it had this size, or it would hardly miss a paragraph.
 _LARGE_BODY = 4000
-# A selector with this share of the possible votes ends the search.
+# A selector with this share of the possible votes ends the search for a better wording.
 _UNANIMOUS = 0.98
 _MOST_RIVALS = 4
+# A later selector needs this multiple of the best one's votes. A close vote goes to the wider
+# container, so that one more sample doesn't cut a doubtful box from a site's bodies.
+_MARGIN, _WIDER_MARGIN = 1.01, 0.97
 # A further container must add this share to the bodies of the pages that have it.
 _LEAST_EXTRA = 0.01
 _MOST_EXTRAS = 8
@@ -99,10 +102,11 @@ def choose_container(pages: Sequence[ContainerScores]) -> Choice:
     for page, *_ in ranked[:_MOST_RIVALS]:
         for pattern in page_patterns(page.sample.slots.path(page.best)):
             choice = _tally(pattern, pages)
-            if choice.followers and choice.votes > best.votes * 1.01:
+            margin = _WIDER_MARGIN if _is_wider(choice, best) else _MARGIN
+            if choice.followers and choice.votes > best.votes * margin:
                 best = choice
             if best.votes >= enough:
-                return best
+                break
     return best if best.followers else Choice(0, (BODY,), {pages[0]: [0]})
 
 
@@ -157,6 +161,17 @@ def _tally(pattern: Pattern, pages: Sequence[ContainerScores]) -> Choice:
                 votes += _say(page) * (1 - regret / _REGRET / 2)
                 followers[page] = found
     return Choice(votes, pattern, followers)
+
+
+def _is_wider(choice: Choice, other: Choice) -> bool:
+    """Tell whether *choice* has the same pages as *other*, and more of their text."""
+    if choice.followers.keys() != other.followers.keys():
+        return False
+    wide, narrow = (
+        sum(page.body_size[slots].sum() for page, slots in c.followers.items())
+        for c in (choice, other)
+    )
+    return bool(wide > narrow * _MARGIN)
 
 
 def _strike(page: ContainerScores, gains: Floats, chosen: list[int]) -> None:
