@@ -9,6 +9,10 @@ from famex_scrapy.page.tags import Element
 from famex_scrapy.page.toolkit import parse_fragment
 
 _ASKS_FOR_SCRIPTS = re.compile(r"java\s?script|\bJS\b|启用脚本", re.I)
+# What a shell shows until its script has run.
+_PLACEHOLDER = re.compile(
+    rf"{_ASKS_FOR_SCRIPTS.pattern}|loading|加载|載入|読み込み|로딩|загрузка|\.\.\.|…|\{{\{{", re.I
+)
 # In bytes: a request for scripts is shorter than the first, and a body longer than the second.
 _LONGEST_REQUEST, _SHORTEST_BODY = 700, 150
 # In bytes: a shell has no more text than this besides its menus and its footer.
@@ -47,8 +51,8 @@ def use_fallbacks(body: Element, fallbacks: list[Element]) -> bool:
         elif not text and (image := content.find("img")):
             _use_picture(fallback, image)
         elif size_of(text) >= _SHORTEST_BODY:
-            own_size = _own_size(body) if own_size is None else own_size
-            if _own_size(content) > max(own_size, _SHORTEST_BODY / 2):
+            own_size = size_of(_own_text(body)) if own_size is None else own_size
+            if size_of(_own_text(content)) > max(own_size, _SHORTEST_BODY / 2):
                 fallback.replace_with(*content)
     return asks
 
@@ -56,7 +60,11 @@ def use_fallbacks(body: Element, fallbacks: list[Element]) -> bool:
 def is_shell(body: Element, *, asks_for_scripts: bool) -> bool:
     """Tell whether a script would draw all of the page's own text."""
     has_mount = any(len(mount.text.strip()) < _MOST_IN_A_SHELL for mount in body.select(_MOUNTS))
-    if not (asks_for_scripts or has_mount) or _own_size(body) >= _MOST_IN_A_SHELL:
+    if not (asks_for_scripts or has_mount):
+        return False
+    own = _own_text(body)
+    is_short_page = own and body.find("h1") and not _PLACEHOLDER.search(own)
+    if is_short_page or size_of(own) >= _MOST_IN_A_SHELL:
         return False
     return sum(not link.closest(_FRAME) for link in body.iter_elements("a")) < _FEWEST_ENTRIES
 
@@ -74,10 +82,10 @@ def _use_picture(fallback: Element, image: Element) -> None:
     fallback.insert_before(image)
 
 
-def _own_size(root: Element) -> int:
+def _own_text(root: Element) -> str:
     own = deepcopy(root)
     for part in own.select(_NOT_THE_PAGES_OWN):
         # A class such as "has-sidebar" may stand on a wrapper of the whole page.
         if part.tag not in {"div", "section", "main", "article"} or not part.select_one(_MAIN):
             part.clear()
-    return size_of("".join(own.stripped_strings))
+    return "".join(own.stripped_strings)

@@ -13,6 +13,7 @@ from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tags import HEADING_TAGS, Element, Text
 from famex_scrapy.page.text import tidy
+from famex_scrapy.records.post_signs import ABOUT_PERSON, are_posts
 from famex_scrapy.records.posts import (
     SIGNATURES,
     Form,
@@ -35,9 +36,6 @@ _LONGEST_COUNTED = 300
 # A string that is no part of a post costs this many bytes, besides its own.
 _STRAY_COST = 25
 _JOINED = re.compile(r"join|regist|since|seit|anmeld|inscri|注册|edit|bearbeit|编辑", re.I)
-_ABOUT_PERSON = re.compile(
-    r"user|author|member|profil|name|creator|poster|nick|uid|\bfn\b|cite", re.I
-)
 _ABOUT_RANK = re.compile(r"title|rank|role|level|location|device|status", re.I)
 _NO_NAME = re.compile(r"[\W\d]*$|#|Re:|\d+\s?\w{0,5}$|.*[:：]\s*\S")
 _NO_TEXTS = HEADING_TAGS | {"a", "b", "body", "strong", "time"}
@@ -69,15 +67,19 @@ def discover_form(body: Element, boilerplate: Container[str]) -> tuple[Form, int
         for text, spans in like.items()
         if 2 * len(spans) >= len(places)
     ]
-    score, _, text, date = max(scored, default=(0, 0, "", ""))
-    if score <= 0:
-        return None
-    forms = [Form(text, date, None) for date, _ in tried]
-    found = {form: find_posts(body, form) for form in forms}
-    most = len(found[Form(text, date, None)])
-    form = max(forms, key=lambda form: _date_score(found[form], most))
-    author = _author_selector(page, found[form], boilerplate) if len(found[form]) > 1 else None
-    return (form._replace(author=author), len(found[form])) if author else None
+    # The best text for each kind of date: a list of teasers may outweigh the comments.
+    best = {date: (score, text) for score, _, text, date in sorted(scored) if score > 0}
+    for date, (_, text) in sorted(best.items(), key=lambda pair: -pair[1][0]):
+        forms = [Form(text, other, None) for other, _ in tried]
+        found = {form: find_posts(body, form) for form in forms}
+        if (most := len(found[Form(text, date, None)])) < 2:
+            continue
+        form = max(forms, key=lambda form: _date_score(found[form], most))
+        if len(found[form]) > 1 and (author := _author_selector(page, found[form], boilerplate)):
+            form = form._replace(author=author)
+            if len(posts := find_posts(body, form)) > 1 and are_posts(posts):
+                return form, len(posts)
+    return None
 
 
 def _read(body: Element) -> _Page:
@@ -204,7 +206,7 @@ def _name_score(candidates: list[tuple[Element, int]], posts: int) -> float:
         for e in around
         if isinstance(e, Element)
     )
-    is_marked, varies = bool(_ABOUT_PERSON.search(signs)), len(set(real)) > 1
+    is_marked, varies = bool(ABOUT_PERSON.search(signs)), len(set(real)) > 1
     is_marked = is_marked and not _ABOUT_RANK.search(element.attr("class") or "")
     is_link = link is not None and not (link.attr("href") or "#").startswith(("#", "javascript:"))
     stands_out = bool(is_link or element.closest("b,strong,em") or element.select_one("b,strong"))

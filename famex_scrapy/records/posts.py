@@ -25,6 +25,7 @@ _MOMENT = re.compile(
     re.I,
 )
 _DIGIT = re.compile(r"\d")
+_SECTION_NUMBER = re.compile(r"\d\.\d+\.\s*$")
 _NUMERIC_DATE = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 _AROUND_NAME = re.compile(
     rf"^(?:{BY}|作者[:：]?)(?:\s+|$)|\s*(?:says|said|wrote|说道?)?\s*[:：]?$", re.I
@@ -130,9 +131,10 @@ def records_of(posts: Sequence[Post], language: str, orders: Counter[str]) -> li
 
 @lru_cache(maxsize=1024)  # a page's dates are read to find its posts, and then again
 def is_moment(string: str) -> bool:
-    """Forums leave the present year out."""
+    """Forums leave the present year out. With a year after it, "3.4." would be a date too."""
+    year = "" if _SECTION_NUMBER.search(string) else " 2000"
     return bool(
-        _MOMENT.search(string) or (_DIGIT.search(string) and read_date(f"{string} 2000", "en-US"))
+        _MOMENT.search(string) or (_DIGIT.search(string) and read_date(string + year, "en-US"))
     )
 
 

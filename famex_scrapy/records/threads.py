@@ -14,6 +14,7 @@ from famex_scrapy.page.tags import Element, Text
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.records.post_forms import discover_form
+from famex_scrapy.records.post_signs import are_posts
 from famex_scrapy.records.posts import SIGNATURES, Form, Post, find_posts, records_of, text_of
 from famex_scrapy.template.matching import Match
 
@@ -43,7 +44,7 @@ class PostForms:
 
     def posts_of(self, tree: Tree, boilerplate: Container[str]) -> list[Post]:
         for form in self._likeliest():
-            if posts := find_posts(tree.body, form):
+            if (posts := find_posts(tree.body, form)) and any(post.date for post in posts):
                 return posts
         new = self._vote(tree, boilerplate)
         return find_posts(tree.body, new) if new else []
@@ -90,10 +91,6 @@ def read_discussion(
 ) -> Discussion:
     posts = forms.posts_of(tree, boilerplate)
     records = records_of(posts, tree.declared_language, forms.date_orders)
-    kept = set(found.body.stripped_strings)
-    inside = [
-        any(s in kept for part in post.parts for s in part.stripped_strings) for post in posts
-    ]
     opening = _text_before(found, posts[0]) if posts else None
     if opening is None:
         # On a forum whose first posts have a form of their own, this one has had no reply.
@@ -101,13 +98,12 @@ def read_discussion(
         return Discussion(found, [], [], is_thread)
     opening_text = "\n".join(read_blocks(opening).texts)
     has_opening = _is_a_post(opening_text, tree, found, posts[0], boilerplate)
-    if has_opening and not found.template.is_forum:
-        comments = [record for record in records if record["text"] and _is_signed(record)]
-        return Discussion(replace(found, body=opening) if any(inside) else found, [], comments)
+    if not found.template.is_forum:
+        return _beside_article(found, posts, records, boilerplate, has_opening=has_opening)
     _cut_through_headline(opening, tree)
     opening_text = "\n".join(read_blocks(opening).texts)
     texts = [*[opening] * has_opening, *map(text_of, posts)]
-    prose = {string for string in kept if size_of(string) > _SHORTEST_LINE}
+    prose = {string for string in found.body.stripped_strings if size_of(string) > _SHORTEST_LINE}
     lost = prose.difference(*(text.stripped_strings for text in texts))
     lost -= {s for signature in tree.body.select(SIGNATURES) for s in signature.stripped_strings}
     if size_of("".join(lost)) > _MOST_LOST * size_of("".join(prose)) + _USER_CARD * len(posts):
@@ -122,8 +118,33 @@ def read_discussion(
     )
 
 
-def _is_signed(record: Record) -> bool:
-    return bool(record["author"] or record["published"])
+def _beside_article(
+    found: Match,
+    posts: list[Post],
+    records: list[Record],
+    boilerplate: Container[str],
+    *,
+    has_opening: bool,
+) -> Discussion:
+    """Read the posts of a page that is on no forum. Asking for them never changes its text."""
+    if not are_posts(posts):
+        return Discussion(found, [], [])
+    kept = set(found.body.stripped_strings)
+    strings = [{s for part in post.parts for s in part.stripped_strings} for post in posts]
+    records = [record for record in records if record["text"]]
+    if not has_opening and _is_mostly_in(kept, set().union(*strings)):
+        return Discussion(found, records, [])
+    # A comment may quote the article. If most seem to, they are it: an interview with times.
+    quotes = sum(_is_mostly_in(own, kept) for own in strings)
+    # A box of the latest comments is on many pages, and is about none of them.
+    first_lines = [(record["text"] or "").partition("\n")[0] for record in records]
+    repeated = sum(masked_key(line) in boilerplate for line in first_lines)
+    signed = [record for record in records if record["author"] or record["published"]]
+    return Discussion(found, [], signed if 2 * max(quotes, repeated) <= len(posts) else [])
+
+
+def _is_mostly_in(strings: set[str], others: set[str]) -> bool:
+    return 2 * sum(map(len, strings & others)) > sum(map(len, strings))
 
 
 def _text_before(found: Match, first: Post) -> Element:

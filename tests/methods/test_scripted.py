@@ -21,21 +21,24 @@ def linked(**values):
 
 
 @pytest.mark.parametrize(
-    "shell", ['<div id="root"></div>', "<noscript>Please enable JavaScript.</noscript>"]
+    "shell",
+    [
+        '<div id="root"></div>',
+        "<noscript>Please enable JavaScript.</noscript>",
+        '<h1>Shop</h1><div id="app">Loading…</div>',
+    ],
 )
 def test_a_shells_footer_is_no_article(shell):
     item = item_of(shell + FOOTER)
     assert (item["kind"], item["text"], "needs JavaScript" in item["error"]) == ("empty", "", True)
 
 
-def test_a_short_page_that_also_asks_for_scripts_keeps_its_text():
-    text = "The pool is closed on Monday, while its filters are being changed."
-    assert (
-        item_of(
-            f"<noscript>Enable JavaScript.</noscript><h1>Pool</h1><p>{text}</p><script></script>"
-        )["text"]
-        == text
-    )
+@pytest.mark.parametrize(
+    "text", ["The pool is closed on Monday, while its filters are being changed.", "Closed today."]
+)
+def test_a_short_page_that_also_asks_for_scripts_keeps_its_text(text):
+    page = f"<noscript>Enable JavaScript.</noscript><h1>Pool</h1><p>{text}</p><script></script>"
+    assert item_of(page)["text"] == text
 
 
 @pytest.mark.parametrize("page", ["", f'<div id="app"></div>{FOOTER}'])

@@ -99,3 +99,62 @@ def test_an_opening_post_starts_after_the_threads_title():
 
     for n, item in enumerate(extract(sites.articles(range(12), page=page), formats=["posts"])):
         assert item["posts"][0]["text"] == sites.body(n)
+
+
+def sections(n):
+    return "".join(
+        f'<div class="part"><h2><span>{n}.{k + 1}.</span> <b>Part {"ABCD"[k]}</b></h2>'
+        f'<div class="prose">{text}</div></div>'
+        for k, text in enumerate(sites.paragraphs(n, 4))
+    )
+
+
+def options(n):
+    return "".join(
+        f'<div class="option"><a href="#{k}"><b>{"abcdef"[k]}{n}</b></a><div class="prose">{text}</div>'
+        + (f"<small>Default: {k}:30</small>" if k < 2 else "")
+        + "</div>"
+        for k, text in enumerate(sites.paragraphs(n, 6))
+    )
+
+
+def interview(n):
+    return "".join(
+        f'<div class="turn"><b>{["Ann", "Bob"][k % 2]}</b> <i>2026-05-01 10:0{k}:00</i>'
+        f'<div class="prose">{text}</div></div>'
+        for k, text in enumerate(sites.paragraphs(n, 6))
+    )
+
+
+@pytest.mark.parametrize("parts", [sections, options, interview])
+def test_an_articles_own_parts_are_no_comments_and_stay_in_its_text(parts):
+    def page(n):
+        return sites.article(n, f"<p>{sites.paragraphs(n + 99)[0]}</p>{parts(n)}")
+
+    pages = sites.articles(range(1, 13), page=page)
+    asked = extract(pages, formats=["posts", "comments"])
+    assert [item["text"] for item in asked] == [item["text"] for item in extract(pages)]
+    assert not any(item["comments"] or item["posts"] for item in asked)
+
+
+def teasers(n):
+    return "".join(
+        f'<li class="more"><a href="/a/{k}.html">{sites.headline(k)}</a><b>Desk {"ABCDE"[k % 5]}</b>'
+        f'<time>2026-04-0{k % 9 + 1} 09:15</time><p class="lead">{sites.paragraphs(k)[0]}</p></li>'
+        for k in range(100 + 5 * n, 105 + 5 * n)
+    )
+
+
+@pytest.mark.parametrize("count", [0, 2])
+def test_teasers_are_no_comments_and_hide_none(count):
+    def page(n):
+        comments = "".join(comment(3 * n + k) for k in range(count))
+        return (
+            sites.article(n, after=f'<ol id="comments">{comments}</ol>')
+            + f"<aside><ul>{teasers(n)}</ul></aside>"
+        )
+
+    for n, item in enumerate(extract(sites.articles(range(12), page=page), formats=["comments"])):
+        assert [c["text"] for c in item["comments"]] == [
+            sites.paragraphs(-3 * n - k - 1)[0] for k in range(count)
+        ]
