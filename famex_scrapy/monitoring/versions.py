@@ -37,6 +37,8 @@ _COUNTER = re.compile(
 _DIGIT = re.compile(r"\d")
 # In characters: a longer block is prose, whose numbers all count.
 _LONGEST_LINE = 200
+# These methods may read text that the page does not show.
+_BEYOND_THE_PAGE = {"linked_data", "selector"}
 _MOST_OUTSIDE = 2000
 _LONGEST_TITLE = 300
 _CHECKSUM_SIZE = 4
@@ -50,9 +52,12 @@ class Version:
     properties: tuple[tuple[str, str], ...] = ()
     parts: tuple[int, ...] = ()  # the digests of the body's blocks and attachments, in order
     outside: tuple[int, ...] = ()  # those of the page's others
+    page: int = 0  # a digest of the whole page
+    length: int = 0  # of the body
 
     def to_bytes(self) -> bytes:
         head = [self.whole, self.title, self.head_title, self.properties, len(self.parts)]
+        head += [self.page, self.length]
         digests = self.parts + self.outside
         record = json.dumps(head).encode() + b"\n" + struct.pack(f"<{len(digests)}I", *digests)
         return record + xxh32_digest(record)
@@ -64,10 +69,10 @@ class Version:
         if stored[-_CHECKSUM_SIZE:] != xxh32_digest(record):
             return cls()
         head, _, numbers = record.partition(b"\n")
-        whole, title, head_title, properties, parts = json.loads(head)
+        whole, title, head_title, properties, parts, page, length = json.loads(head)
         digests = struct.unpack(f"<{len(numbers) // 4}I", numbers)
         pairs = tuple(map(tuple, properties))
-        return cls(whole, title, head_title, pairs, digests[:parts], digests[parts:])
+        return cls(whole, title, head_title, pairs, digests[:parts], digests[parts:], page, length)
 
 
 class Visit:
@@ -78,16 +83,21 @@ class Visit:
         self._title = _plain([body.title or ""])[0][:_LONGEST_TITLE]
         self._parts = _plain(body.blocks) + [_file(link["url"]) for link in body.attachments]
         self._properties = dict(zip(body.properties, _plain(body.properties.values()), strict=True))
-        counted = [self._title, "".join(self._parts), *sorted(self._properties.values())]
-        self._whole = xxh3_64_intdigest("\n".join(counted).encode(errors="replace"))
+        self._length = sum(map(len, self._parts))
+        self._whole = _long_digest(
+            [self._title, "".join(self._parts), *sorted(self._properties.values())]
+        )
 
     def version(self) -> Version:
-        parts = tuple(map(_digest, self._parts))
-        outside = dict.fromkeys(map(_digest, self._outside))
-        head_title = self._page[0][:_LONGEST_TITLE]
-        properties = tuple(self._properties.items())
         return Version(
-            self._whole, self._title, head_title, properties, parts, tuple(outside)[:_MOST_OUTSIDE]
+            whole=self._whole,
+            title=self._title,
+            head_title=self._page[0][:_LONGEST_TITLE],
+            properties=tuple(self._properties.items()),
+            parts=tuple(map(_digest, self._parts)),
+            outside=tuple(dict.fromkeys(map(_digest, self._outside)))[:_MOST_OUTSIDE],
+            page=_long_digest(self._page),
+            length=self._length,
         )
 
     def differs_from(self, old: Version) -> bool:
@@ -106,6 +116,9 @@ class Visit:
         return list(Counter(self._page[1:]) - Counter(self._parts))
 
     def _parts_differ(self, old: Version) -> bool:
+        # On the very same page, a template that drops a part of a line gives unknown blocks.
+        if old.page == _long_digest(self._page) and self._body.method not in _BEYOND_THE_PAGE:
+            return self._length > 2 * old.length
         parts = list(map(_digest, self._parts))
         added, removed = Counter(parts) - Counter(old.parts), Counter(old.parts) - Counter(parts)
         if not (
@@ -114,7 +127,7 @@ class Visit:
             return True
         # If most of the text has never been delivered, the user needs it, whoever is to blame.
         gained = sum(len(text) for text, d in zip(self._parts, parts, strict=True) if d in added)
-        if 2 * gained > sum(map(len, self._parts)):
+        if 2 * gained > self._length:
             return True
         moved = added.keys() | removed.keys()
         return [d for d in parts if d not in moved] != [d for d in old.parts if d not in moved]
@@ -165,3 +178,7 @@ def _file(url: str) -> str:
 
 def _digest(text: str) -> int:
     return xxh32_intdigest(text.encode(errors="replace"))
+
+
+def _long_digest(texts: list[str]) -> int:
+    return xxh3_64_intdigest("\n".join(texts).encode(errors="replace"))

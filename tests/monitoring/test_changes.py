@@ -90,6 +90,13 @@ def test_our_own_choice_of_the_body_is_no_change(tmp_path_factory, first, second
     assert changes(pages, store, **second) == ["unchanged"] * 12
 
 
+def test_a_line_that_is_cut_differently_is_no_change(tmp_path):
+    pages = [(url, html.replace("</p>", " <i>Source</i></p>", 1)) for url, html in PAGES]
+    cut = {"town.example": {"body": "//div[@class='text']/p/text()"}}
+    changes(pages, tmp_path / "store", selectors=cut)
+    assert changes(pages, tmp_path / "store") == ["unchanged"] * 12
+
+
 def test_a_text_that_was_never_delivered_is_a_change(tmp_path):
     changes(PAGES, tmp_path / "store", selectors={"town.example": {"body": "h1"}})
     assert changes(PAGES, tmp_path / "store") == ["changed"] * 12
