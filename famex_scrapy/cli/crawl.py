@@ -74,8 +74,8 @@ def crawl_sites(
             action()
         except OSError as error:
             output.fail(error)
-            if (middleware := crawler.get_spider_middleware(FamilyMiddleware)) and middleware.job:
-                middleware.job.monitor.output_has_failed = True
+            if (middleware := crawler.get_spider_middleware(FamilyMiddleware)) and middleware.flow:
+                middleware.flow.monitor.output_has_failed = True
             internals.close_spider(crawler, "output_failed")
 
     def open_output() -> None:

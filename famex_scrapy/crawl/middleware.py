@@ -7,7 +7,7 @@ from itemadapter import is_item
 from scrapy.crawler import Crawler
 from scrapy.http import Request, Response
 
-from famex_scrapy.crawl.job import PART, Job
+from famex_scrapy.crawl.page_flow import PART, PageFlow
 from famex_scrapy.crawl.trials import set_up_trial
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page, gives_item, read_page
@@ -16,7 +16,7 @@ from famex_scrapy.page.page import Page, gives_item, read_page
 class FamilyMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         options = Options.from_settings(crawler.settings)
-        self.job = None if set_up_trial(crawler, options) else Job(crawler, options)
+        self.flow = None if set_up_trial(crawler, options) else PageFlow(crawler, options)
         # With FAMEX_FIELDS, a page waits here for its callback's items.
         self._unanswered: dict[Response, Page] = {}
 
@@ -28,20 +28,20 @@ class FamilyMiddleware:
         """Take the page before the callback runs, so that nothing it does can lose it."""
         if response.request is not None and response.meta.get(PART):
             response.request.callback = lambda _: None
-        if self.job is None or not gives_item(response):
+        if self.flow is None or not gives_item(response):
             return
-        options = self.job.options
+        options = self.flow.options
         if options.fields:
             self._unanswered[response] = read_page(
                 response.url, response, options.max_page_size, []
             )
         else:
-            self.job.take(read_page(response.url, response, options.max_page_size))
+            self.flow.take(read_page(response.url, response, options.max_page_size))
 
     async def process_spider_output(
         self, response: Response | None, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
-        if self.job is None:
+        if self.flow is None:
             async for output in result:
                 yield output
             return
@@ -50,17 +50,17 @@ class FamilyMiddleware:
             async for output in result:
                 if page is None or isinstance(output, Request) or not is_item(output):
                     yield output
-                elif self.job.can_fill(output):
-                    page.spider_items.append(self.job.own_items.pack(output))
+                elif self.flow.can_fill(output):
+                    page.spider_items.append(self.flow.own_items.pack(output))
                 else:
                     yield output
         finally:
             if page is not None:
-                self.job.take(page)
-        # If the callback raised, the next response or the job's clock takes over from here.
-        async for item in self.job.released():
+                self.flow.take(page)
+        # If the callback raised, the next response or the clock takes over from here.
+        async for item in self.flow.released():
             yield item
 
     def process_spider_exception(self, response: Response | None, exception: Exception) -> None:
-        if self.job and response and (page := self._unanswered.pop(response, None)):
-            self.job.take(page)
+        if self.flow and response and (page := self._unanswered.pop(response, None)):
+            self.flow.take(page)

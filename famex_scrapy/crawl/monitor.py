@@ -6,7 +6,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter
 
-from famex_scrapy.crawl.calls import Calls
+from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.engine import Engine
 from famex_scrapy.monitoring.health import HostHealth
 from famex_scrapy.page.urls import host_of
@@ -18,8 +18,8 @@ _MOST_ASKED = 20_000
 
 
 class Monitor:
-    def __init__(self, crawler: Crawler, engine: Engine, calls: Calls) -> None:
-        self._crawler, self._engine, self._calls = crawler, engine, calls
+    def __init__(self, crawler: Crawler, engine: Engine, caller: EngineCaller) -> None:
+        self._crawler, self._engine, self._caller = crawler, engine, caller
         self._asked: set[str] = set()
         self._worst: list[HostHealth] = []
         self.output_has_failed = False
@@ -35,10 +35,10 @@ class Monitor:
             and not (feeds and feeds.feeds)
             and not self.output_has_failed
         ):
-            await self._calls.run(self._engine.confirm)
+            await self._caller.run(self._engine.confirm)
 
     async def end_run(self) -> None:
-        hosts = await self._calls.run(self._engine.end_run, frozenset(self._asked))
+        hosts = await self._caller.run(self._engine.end_run, frozenset(self._asked))
         self._worst = [host for host in hosts if host.needs_a_look]
 
     def _note_host(self, request: Request) -> None:
@@ -52,9 +52,9 @@ class Monitor:
         self.output_has_failed |= any(name.startswith("feedexport/failed_count") for name in stats)
         try:
             if not self.output_has_failed:
-                await self._calls.run(self._engine.confirm)
+                await self._caller.run(self._engine.confirm)
         finally:
-            await self._calls.run(self._engine.close)
+            await self._caller.run(self._engine.close)
         if self._worst:
             self._warn()
 

@@ -25,9 +25,9 @@ class BodyPipeline:
                 "BodyPipeline gets its pages from the middleware."
                 ' Add SPIDER_MIDDLEWARES = {"famex_scrapy.FamilyMiddleware": 10}.'
             )
-        self._job = middleware.job
-        if self._job:
-            self._job.pipeline_is_listed = True
+        self._flow = middleware.flow
+        if self._flow:
+            self._flow.pipeline_is_listed = True
 
     async def process_item(self, item: Any) -> Any:
-        return await self._job.fill(item) if self._job else item
+        return await self._flow.fill(item) if self._flow else item

@@ -6,7 +6,7 @@ from typing import Any
 
 from scrapy.utils.asyncio import sleep
 
-from famex_scrapy.crawl.calls import Calls
+from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.crawl.own_items import OwnItems
 from famex_scrapy.engine import Engine
 from famex_scrapy.item import BodyItem
@@ -21,11 +21,15 @@ class Releases:
     """Each iterator may be left at any point: what it hasn't yielded, the next one will."""
 
     def __init__(
-        self, engine: Engine, calls: Calls, own_items: OwnItems, request: Callable[[str], bool]
+        self,
+        engine: Engine,
+        caller: EngineCaller,
+        own_items: OwnItems,
+        request: Callable[[str], bool],
     ) -> None:
         """*request* schedules an article's part, and tells whether the crawl still can."""
         self._request = request
-        self._engine, self._calls, self._own_items = engine, calls, own_items
+        self._engine, self._caller, self._own_items = engine, caller, own_items
         self.arrived: deque[Page] = deque()
         self._leftovers = engine.recover()
         self._ready: deque[Any] = deque()
@@ -54,7 +58,7 @@ class Releases:
                 await self._release(self._engine.admit, page, is_light=is_light)
 
     async def of_all_families(self) -> AsyncIterator[Any]:
-        for family in await self._calls.run(self._engine.held_families):
+        for family in await self._caller.run(self._engine.held_families):
             await self._release(self._engine.release, family)
             while self._ready:
                 yield self._ready.popleft()
@@ -101,7 +105,7 @@ class Releases:
         """Rows leave the spool a moment after their items' signals, never before."""
         delivered, self._delivered = self._delivered, []
         if delivered:
-            await self._calls.run(self._engine.delivered, *delivered)
+            await self._caller.run(self._engine.delivered, *delivered)
 
     async def _release(
         self, call: Callable[..., list[PendingPage]], *arguments: Any, is_light: bool = False
@@ -112,9 +116,9 @@ class Releases:
             return release
 
         if not is_light and (self._large_pages or call == self._engine.readmit):
-            release = await self._calls.in_thread(finished)
+            release = await self._caller.in_thread(finished)
         else:
-            release = await self._calls.run(call, *arguments)
+            release = await self._caller.run(call, *arguments)
         for pending in release:
             for part in (pending, *pending.later_parts):
                 self._large_pages.pop(part.url, None)

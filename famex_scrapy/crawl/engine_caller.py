@@ -11,7 +11,7 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
-class Calls:
+class EngineCaller:
     """Calls that may take long run in a thread, one at a time."""
 
     def __init__(self, *, may_wait: bool) -> None:

@@ -15,7 +15,7 @@ from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred, gatherResults
 
 from famex_scrapy.crawl import internals
-from famex_scrapy.crawl.calls import Calls
+from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.crawl.feeds import CsvGuard
 from famex_scrapy.crawl.monitor import Monitor
 from famex_scrapy.crawl.own_items import OwnItems
@@ -41,7 +41,7 @@ _BATCH = 32
 _current: ContextVar[PendingPage | None] = ContextVar("famex_pending_page", default=None)
 
 
-class Job:
+class PageFlow:
     def __init__(self, crawler: Crawler, options: Options) -> None:
         self._crawler, self.options = crawler, options
         self.own_items = OwnItems(options.fields)
@@ -50,10 +50,10 @@ class Job:
             self._csv_guard = CsvGuard(crawler, partial(self._stop, "famex_csv_feed"))
         folder = crawler.settings.get("JOBDIR")
         self._engine = Engine(options, Path(folder, "famex") if folder else None)
-        self._calls = Calls(may_wait=bool(options.store))
-        self._releases = Releases(self._engine, self._calls, self.own_items, self._request_part)
+        self._caller = EngineCaller(may_wait=bool(options.store))
+        self._releases = Releases(self._engine, self._caller, self.own_items, self._request_part)
         self._stats = Stats(crawler, self._engine)
-        self.monitor = Monitor(crawler, self._engine, self._calls)
+        self.monitor = Monitor(crawler, self._engine, self._caller)
         self._item_limit = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")
         self._flush: Deferred[None] | None = None
         self._stopping = False
@@ -124,7 +124,7 @@ class Job:
         pending = _current.get()
         if pending is None:
             return item
-        body = pending.item or await self._calls.run(self._engine.finish, pending)
+        body = pending.item or await self._caller.run(self._engine.finish, pending)
         if self.options.fields:
             if problem := self.own_items.fill(item, body):
                 self._stop("famex_fields", problem)
