@@ -1,6 +1,7 @@
 """Call the engine without stalling the event loop."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
 from scrapy.utils.asyncio import run_in_thread, sleep
@@ -17,6 +18,8 @@ class EngineCaller:
     def __init__(self, *, may_wait: bool) -> None:
         """A shared store *may_wait* for another program."""
         self._lock, self._may_wait = DeferredLock(), may_wait
+        # Always the same one: the C library keeps freed memory apart for each thread.
+        self._thread = ThreadPoolExecutor(1, "famex")
 
     async def run(self, call: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         if self._may_wait:
@@ -33,6 +36,6 @@ class EngineCaller:
     async def in_thread(self, call: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         await maybe_deferred_to_future(self._lock.acquire())
         try:
-            return await run_in_thread(call, *args, **kwargs)
+            return await run_in_thread(self._thread.submit(call, *args, **kwargs).result)
         finally:
             self._lock.release()
