@@ -13,6 +13,8 @@ import sys
 import tempfile
 import threading
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -57,19 +59,23 @@ class _QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
-def crawl(start: Path, settings: dict[str, str]) -> list[Record]:
-    handler = partial(_QuietHandler, directory=start.parent)
-    with (
-        ThreadingHTTPServer(("127.0.0.1", 0), handler) as server,
-        tempfile.TemporaryDirectory() as tmp,
-    ):
+@contextmanager
+def served(folder: Path) -> Iterator[str]:
+    """Serve *folder* on loopback, and give its URL."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        root = f"http://127.0.0.1:{server.server_port}/"
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def crawl(start: Path, settings: dict[str, str]) -> list[Record]:
+    with served(start.parent) as root, tempfile.TemporaryDirectory() as tmp:
         Path(tmp, "spider.py").write_text(_SPIDER.format(root=root, start=root + start.name))
         flags = [f"-s{name}={value}" for name, value in (_SETTINGS | settings).items()]
         command = [sys.executable, "-m", "scrapy", "runspider", "spider.py", "-O", "items.jl"]
         subprocess.run([*command, *flags], cwd=tmp, check=True)
-        server.shutdown()
         return list(map(json.loads, Path(tmp, "items.jl").read_bytes().splitlines()))
 
 
