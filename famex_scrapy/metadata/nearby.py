@@ -32,6 +32,8 @@ _MOST_NODES_ALONE, _NODES_ABOVE = 20_000, 12
 _DATELINE = 40
 _NUMBERS = re.compile(r"\d\D{1,14}\d\d")
 _TODAY = re.compile(r"今[天日]|[Tt]oday|[Hh]eute")
+# A date or a name in an example of code is not the page's. Some pages write examples without <pre>.
+_MARKUP = re.compile(r"</\w+>")
 
 
 def marked_near(headline: Element, tree: Tree, sought: Sought) -> list[Element]:
@@ -63,7 +65,7 @@ def lines_after(headline: Element) -> Iterator[str]:
         if size_of(line) > _LONGEST_LINE or (ends_sentence(line) and len(line) > _LONGEST_LINE / 3):
             if (prose := prose + 1) == _MOST_PROSE:
                 return
-        else:
+        elif not _MARKUP.search(line):
             yield line
 
 
@@ -79,7 +81,7 @@ def _lines(headline: Element) -> Iterator[str]:
             if line := tidy(" ".join(parts)):
                 yield line
             parts = []
-            if node.matches(_ELSEWHERE):
+            if node.tag == "pre" or node.matches(_ELSEWHERE):
                 skipped = set(islice(node.descendants, _MOST_NODES))
     if line := tidy(" ".join(parts)):
         yield line
@@ -97,8 +99,9 @@ def dated_lines(body: Element, headline: Element | None) -> list[str]:
         if _NUMBERS.search(opening := node.data.strip()[:_LONGEST_LINE]) and isinstance(
             node.parent, Element
         ):
-            place = node.parent.closest(f"a,{_ELSEWHERE}")
-            if (place is None or place in above) and not _TODAY.search(opening):
+            place = node.parent.closest(f"a,pre,code,samp,{_ELSEWHERE}")
+            is_other = _TODAY.search(opening) or _MARKUP.search(opening)
+            if (place is None or place in above) and not is_other:
                 is_line = len(opening) < _LONGEST_LINE / 2 and not ends_sentence(opening)
                 lines.append((not is_line, tidy(opening if is_line else opening[:_DATELINE])))
     return [line for _, line in sorted(lines, key=lambda pair: pair[0])]

@@ -29,7 +29,7 @@ from famex_scrapy.template.template import Template
 # From these probabilities on a page is a listing: in general, in the layout of the site's articles,
 # and on a site whose articles have another layout.
 _LISTING = 0.5
-_LISTING_IN_TEMPLATE = 0.3
+_LISTING_IN_TEMPLATE = 0.33
 _LISTING_OUTSIDE_TEMPLATES = 0.15
 # With fewer pages to compare, the dictionary can't find a listing's text, and the forest does.
 _FEWEST_PEERS = 3

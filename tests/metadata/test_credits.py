@@ -50,6 +50,15 @@ def test_no_author_or_date_comes_from_a_sidebar_or_a_comment(place):
     assert (item["author"], item["published"]) == (None, None)
 
 
+@pytest.mark.parametrize(
+    "example",
+    ["<pre>File created: 2008-08-08</pre>", "<div>&lt;built&gt;27 Apr 2006&lt;/built&gt;</div>"],
+)
+def test_no_date_comes_from_an_example_of_code(example):
+    item = item_of(f"<h1>Rain at last</h1><p>{sites.paragraphs(5)[0]}</p><h2>Example</h2>{example}")
+    assert item["published"] is None
+
+
 def test_microdata_gives_the_author_and_the_date():
     item = item_of(
         '<h1>Rain at last</h1><span itemprop="author"><meta itemprop="name" content="Ann Reed"></span>'
