@@ -2,7 +2,7 @@
 
 python -m benchmarks.metadata CORPUS [--wrong FILE]
 
-The single pages of `credits` are scored in two halves: rules were written with the first in view.
+The single pages of `credits` are scored in two halves, so that a new rule can be tried on one.
 """
 
 import argparse

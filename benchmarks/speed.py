@@ -1,11 +1,10 @@
-"""CPU time per page of extract() and the command, beside the peers in the same run.
+"""CPU time per page of extract(), beside the peers in the same run, and the gain from --jobs.
 
 python -m benchmarks.speed CORPUS/sites [--site FOLDER]
 """
 
 import argparse
 import gc
-import resource
 import subprocess
 import sys
 import tempfile
@@ -75,29 +74,10 @@ def jobs_gain(sites: list[Site]) -> float:
     return times[0] / times[1]
 
 
-def command_seconds(sites: list[Site]) -> tuple[float, float]:
-    """Return the CPU time of `famex extract` on the saved pages, and of extract() on them."""
-    pages = [
-        (f"http://s{s}.example/{n:05}.html", html)
-        for s, site in enumerate(sites)
-        for n, (_, html) in enumerate(site)
-    ]
-    # With a byte-order mark, since the pages' own charsets are stale.
-    saved = [(url, html.encode("utf-8-sig", "replace")) for url, html in pages]
-    with tempfile.TemporaryDirectory() as folder:
-        for url, data in saved:
-            path = Path(folder, url.removeprefix("http://"))
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(data)
-        subprocess.run([*_EXTRACT, folder], stdout=subprocess.DEVNULL, check=True)
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime, seconds(extract, saved, 1)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--copies", type=int, default=3, help="of the folder, for the command")
+    parser.add_argument("--copies", type=int, default=3, help="of the folder, for --jobs")
     parser.add_argument("--site", type=Path, help="a folder with one large site's saved pages")
     arguments = parser.parse_args()
     sites = [
@@ -144,8 +124,6 @@ def main() -> None:
         ratio = timers["auto"](site) / peer_seconds(site)
         print(f"auto, on one site of {len(site)} pages: {ratio:.2f} × {base}")
 
-    command, library = command_seconds(sites * arguments.copies)
-    print(f"famex extract keeps {library / command:.0%} of extract()'s speed, start-up included")
     print(f"--jobs 2 is {jobs_gain(sites * arguments.copies):.2f} times as fast")
 
 
