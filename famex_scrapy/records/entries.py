@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from functools import cache
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
@@ -55,13 +56,20 @@ def find_entries(
     tree: Tree, dictionary: Dictionary, among: list[Element] | None = None
 ) -> list[Entry]:
     """Choose *among* some links, or else among all."""
+
+    @cache
+    def pages_with_line(line: Element) -> int:
+        """The links of a tag cloud are one block, which is all that the dictionary has counted."""
+        return dictionary.counts[masked_key(tidy(line.text))]
+
     likeness = Likeness()
     kinds: dict[str, dict[object, list[Element]]] = defaultdict(dict)
     worth: dict[Element, float] = {}
     for link in (among or tree.body.select("a[href]"))[:_MOST_LINKS]:
         target, label = link.attr("href") or "", _label(link)
         if target and not (target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
-            share = (dictionary.counts[masked_key(label)] - 1) / max(1, dictionary.pages - 1)
+            pages = dictionary.counts[masked_key(label)] or pages_with_line(link.parent)
+            share = (pages - 1) / max(1, dictionary.pages - 1)
             size = min(size_of(label), _LONGEST_COUNTED) * min(max(0, 1 - 2 * share), 1) ** 2
             if (size or size_of(label) > _LONGEST_MENU_ITEM) and not is_pager_label(label):
                 is_title = link.closest(_TITLES) or link.select_one(_TITLES)

@@ -90,3 +90,17 @@ def test_a_menu_of_the_lists_own_kind_is_left_out():
     rows = "".join(f"<li>{link(n)} 2026-03-02" for n in range(100, 106))
     content = f"<div><ul>{menu}</ul></div><div><ul>{rows}</ul></div>"
     assert titles_listed(content) == [*map(sites.headline, range(100, 106))]
+
+
+def test_a_tag_cloud_does_not_outweigh_a_short_list():
+    tags = " ".join(f'<a href="/tag/{k}">{sites.headline(900 + k)[:18]}</a>' for k in range(40))
+
+    def with_cloud(html):
+        return html.replace(
+            '<div class="foot">', f'<div class="cloud">{tags}</div><div class="foot">'
+        )
+
+    pages = [(url, with_cloud(html)) for url, html in sites.articles(range(12))]
+    pages.append(("https://town.example/news/", with_cloud(sites.listing(range(4)))))
+    entries = extract(pages, formats=["entries"])[-1]["entries"]
+    assert [entry["title"] for entry in entries] == list(map(sites.headline, range(4)))
