@@ -22,20 +22,21 @@ def are_posts(posts: list[Post]) -> bool:
     if sum(post.date is not None for post in posts) < _FEWEST_DATED * len(posts):
         return False
     # Each teaser has its own headline, while posts may all link to their thread's.
-    headlines = {_headline(post) for post in posts} - {None}
-    is_bare = [post.author is not None and name_of(post.author) == _text(post) for post in posts]
+    texts = [(post, " ".join(tidy(part.text) for part in post.parts)) for post in posts]
+    headlines = {_headline(post, text) for post, text in texts} - {None}
+    is_bare = [post.author is not None and name_of(post.author) == text for post, text in texts]
     return 2 * max(len(headlines), sum(is_bare)) <= len(posts)
 
 
-def _headline(post: Post) -> str | None:
-    """Return the text of a link to another page that heads the post, or is all of it."""
+def _headline(post: Post, post_text: str) -> str | None:
+    """Return the text of a link to another page that stands beside the post's text, or opens it."""
     in_text = {link for part in post.parts for link in part.iter_elements("a")}
     for link in post.box.iter_elements("a", include_self=True):
-        text, address = _shown(link), link.attr("href") or "#"
+        text, address = tidy(link.text), link.attr("href") or "#"
         is_unspaced = size_of(text) > 2 * len(text) >= 2 * _HEADLINE_CHARACTERS
         if "#" in address or not (is_unspaced or len(text.split()) >= _HEADLINE_WORDS):
             continue
-        if link in in_text and not _text(post).startswith(text):
+        if link in in_text and not post_text.startswith(text):
             continue
         around = [e for e in (link, link.parent) if isinstance(e, Element)]
         marks = (f"{e.tag} {e.attr('class')} {e.attr('rel')}" for e in around)
@@ -43,11 +44,3 @@ def _headline(post: Post) -> str | None:
         if not (is_date or any(map(ABOUT_PERSON.search, marks)) or link.closest(SIGNATURES)):
             return text
     return None
-
-
-def _text(post: Post) -> str:
-    return " ".join(map(_shown, post.parts))
-
-
-def _shown(element: Element) -> str:
-    return tidy(element.text)

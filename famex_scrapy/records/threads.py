@@ -90,12 +90,12 @@ def read_discussion(
     tree: Tree, found: Match, forms: PostForms, boilerplate: Container[str]
 ) -> Discussion:
     posts = forms.posts_of(tree, boilerplate)
-    records = records_of(posts, tree.declared_language, forms.date_orders)
-    opening = _text_before(found, posts[0]) if posts else None
-    if opening is None:
+    if not posts:
         # On a forum whose first posts have a form of their own, this one has had no reply.
         is_thread = found.template.is_forum and bool(forms.votes)
         return Discussion(found, [], [], is_thread)
+    records = records_of(posts, tree.declared_language, forms.date_orders)
+    opening = _text_before(found, posts[0])
     opening_text = "\n".join(read_blocks(opening).texts)
     has_opening = _is_a_post(opening_text, tree, found, posts[0], boilerplate)
     if not found.template.is_forum:
