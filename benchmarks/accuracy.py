@@ -14,20 +14,18 @@ from statistics import fmean
 
 from scipy.stats import mannwhitneyu
 
-from benchmarks.corpus import Site, f1_and_recall, read_sites, tokens
-from benchmarks.examples import FOLDER_WEIGHTS
+from benchmarks.corpus import HELD_OUT, Site, f1_and_recall, read_sites, tokens
 from benchmarks.peers import PEERS, installed_peers, text_by
 from benchmarks.runs import (
     KEEPS_BODY,
     LOG_IN,
     RIGHT_F1,
-    WHOLE_SITES,
     Result,
     mean_f1,
     run_site,
     worst_order,
 )
-from benchmarks.validation import SCORED_FOLDERS, cross_validate, on_each_site
+from benchmarks.validation import ALL_FOLDERS, SCORED_FOLDERS, cross_validate, on_each_site
 
 _SURE = 0.9
 _WORST_SHOWN = 5
@@ -47,20 +45,32 @@ def by_folder(results: list[Result]) -> str:
 
 
 def show(results: list[Result]) -> None:
-    whole = [r for r in results if r.folder in WHOLE_SITES and r.order != LOG_IN]
+    print(f"{'F1 in the order of the files':44} {by_folder(results)}")
+    for folders in (("sites", "varied"), ("wide",), (HELD_OUT,)):
+        print(" and ".join(folders))
+        _print(_of_whole_sites([result for result in results if result.folder in folders]))
+    for name, is_held_out in (("all but the held-out sites", False), (HELD_OUT, True)):
+        print(f"confidence on {name}")
+        _print(_of_confidence([r for r in results if (r.folder == HELD_OUT) == is_held_out]))
+
+
+def _print(figures: dict[str, str]) -> None:
+    for name, figure in figures.items():
+        print(f"  {name:42} {figure}", flush=True)
+
+
+def _of_whole_sites(results: list[Result]) -> dict[str, str]:
+    whole = [result for result in results if result.order != LOG_IN]
     bodies = [result for result in whole if result.f1 is not None]
     listings = [r.item["kind"] == "listing" for r in whole if r.labels["kind"] == "listing"]
     articles = [r.item["kind"] != "listing" for r in whole if r.labels["kind"] != "listing"]
     worst = worst_order(results)
-    pooled = [r for r in results if r.order == "file" and r.f1 is not None]
-    right = [result.item["confidence"] for result in pooled if result.f1 >= RIGHT_F1]
-    wrong = [result.item["confidence"] for result in pooled if result.f1 < RIGHT_F1]
-    area = mannwhitneyu(right, wrong).statistic / len(right) / len(wrong)
-    figures = {
-        "F1 in the file's order": by_folder(results),
+    names = {} if results[0].folder == HELD_OUT else {file: file + " " for file in worst}
+    return {
         "F1 in the worst order": f"{fmean(worst.values()):.3f}",
         "The worst sites in it": ", ".join(
-            f"{file} {worst[file]:.3f}" for file in sorted(worst, key=worst.get)[:_WORST_SHOWN]
+            f"{names.get(file, '')}{worst[file]:.3f}"
+            for file in sorted(worst, key=worst.get)[:_WORST_SHOWN]
         ),
         f"F1 {LOG_IN}": f"{mean_f1(r for r in results if r.order == LOG_IN):.3f}",
         "Pages that keep their body": percent(result.recall >= KEEPS_BODY for result in bodies),
@@ -76,14 +86,20 @@ def show(results: list[Result]) -> None:
             for r in bodies
             if r.labels.get("published")
         ),
-        "Confidence: ROC AUC": f"{area:.3f}",
+    }
+
+
+def _of_confidence(results: list[Result]) -> dict[str, str]:
+    pooled = [r for r in results if r.order == "file" and r.f1 is not None]
+    right = [result.item["confidence"] for result in pooled if result.f1 >= RIGHT_F1]
+    wrong = [result.item["confidence"] for result in pooled if result.f1 < RIGHT_F1]
+    return {
+        "ROC AUC": f"{mannwhitneyu(right, wrong).statistic / len(right) / len(wrong):.3f}",
         f"Wrong pages among those at {_SURE} or more": percent(
             r.f1 < RIGHT_F1 for r in pooled if r.item["confidence"] >= _SURE
         ),
         f"Pages at {_SURE} or more among the wrong": percent(c >= _SURE for c in wrong),
     }
-    for name, figure in figures.items():
-        print(f"{name:44} {figure}", flush=True)
 
 
 def run_peer(name: str, site: Site) -> list[Result]:
@@ -101,14 +117,14 @@ def main() -> None:
     parser.add_argument("--shipped", action="store_true", help="use the shipped weights")
     parser.add_argument("--others", action="store_true", help="also the other methods and peers")
     arguments = parser.parse_args()
-    sites = read_sites(arguments.corpus, SCORED_FOLDERS if arguments.shipped else FOLDER_WEIGHTS)
+    sites = read_sites(arguments.corpus, ALL_FOLDERS)
+    scored = [site for site in sites if site.folder in SCORED_FOLDERS]
     if arguments.shipped:
-        show(on_each_site(run_site, sites))
+        show(on_each_site(run_site, scored))
     else:
         with tempfile.TemporaryDirectory() as folder:
             show(cross_validate(sites, Path(folder))[1])
     if arguments.others:
-        scored = [site for site in sites if site.folder in SCORED_FOLDERS]
         runs = {name: partial(run_site, method=name) for name in ("dictionary", "punctuation")}
         runs |= {name: partial(run_peer, name) for name in installed_peers()}
         for name, run in runs.items():

@@ -14,6 +14,8 @@ from famex_scrapy.page.urls import host_of
 Record = dict[str, Any]
 
 FOLDS = 4
+# Every second site of `wide` is only scored: nothing is fitted on it, and no rule written for it.
+HELD_OUT = "wide, held out"
 # Each page of these folders is extracted alone.
 LONE_FOLDERS = ("single", "kinds", "credits")
 ORDERS: dict[str, Callable[[list[Record]], list[Record]]] = {
@@ -57,9 +59,9 @@ def read_folder(folder: Path) -> dict[str, list[Record]]:
 
 def read_sites(corpus: Path, folders: Iterable[str]) -> list[Site]:
     return [
-        Site(folder, file, group)
+        Site(HELD_OUT if folder == "wide" and number % 2 else folder, file, group)
         for folder in folders
-        for file, pages in read_folder(corpus / folder).items()
+        for number, (file, pages) in enumerate(read_folder(corpus / folder).items())
         for group in ([[page] for page in pages] if folder in LONE_FOLDERS else [pages])
     ]
 

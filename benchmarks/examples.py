@@ -9,17 +9,18 @@ import numpy as np
 
 from benchmarks.corpus import ORDERS, Record, Site, tokens
 from benchmarks.labels import SHORT_FORMS, behind_log_in, body_shares, shortened
-from famex_scrapy.arrays import Floats, Integers
 from famex_scrapy.family.dictionary import Dictionary
-from famex_scrapy.page.table import BlockTable, block_table
-from famex_scrapy.page.tree import parse
-from famex_scrapy.template.learning.body_slots import body_blocks
-from famex_scrapy.template.learning.features import slot_features
-from famex_scrapy.template.learning.forest import Features
-from famex_scrapy.template.learning.landmarks import SlottedPage, slot_page
-from famex_scrapy.template.learning.rarity import count_page
-from famex_scrapy.template.learning.role_slots import headline_features
-from famex_scrapy.template.listing import listing_features
+from famex_scrapy.learning.arrays import Floats, Integers
+from famex_scrapy.learning.body_slots import body_blocks
+from famex_scrapy.learning.features import slot_features
+from famex_scrapy.learning.forest import Features
+from famex_scrapy.learning.landmarks import SlottedPage, slot_page
+from famex_scrapy.learning.listings import listing_features
+from famex_scrapy.learning.rarity import count_page
+from famex_scrapy.learning.role_slots import headline_features
+from famex_scrapy.learning.table import BlockTable, block_table
+from famex_scrapy.page.cleaning import cleaned
+from famex_scrapy.page.tree import Tree
 
 # What a site counts for. Whole sites are few, and they are what the product is for.
 FOLDER_WEIGHTS = {
@@ -93,10 +94,10 @@ def join(parts: list[Rows]) -> Rows:
 
 
 def _labelled(page: Record) -> _Labelled | None:
-    tree = parse(page["url"], page["html"])
+    tree = cleaned(Tree(page["url"], page["html"]))
     if tree.is_blank:
         return None
-    table = block_table(page["url"], tree)
+    table = block_table(tree)
     return _Labelled(page, table, body_shares(table.texts, page))
 
 

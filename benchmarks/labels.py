@@ -7,9 +7,11 @@ import numpy as np
 import turbohtml
 
 from benchmarks.corpus import Record, shingles, tokens
-from famex_scrapy.arrays import Floats
-from famex_scrapy.page.blocks import read_blocks, text_nodes
-from famex_scrapy.page.tree import parse
+from famex_scrapy.learning.arrays import Floats
+from famex_scrapy.learning.table import strings_of_blocks
+from famex_scrapy.page.blocks import read_blocks
+from famex_scrapy.page.cleaning import cleaned
+from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import host_of
 
 # Sites have whole sections of such bodies, but a corpus has too few of them to learn from.
@@ -69,9 +71,9 @@ def body_shares(texts: list[str], page: Record) -> Floats:
 
 def with_body(page: Record, markup: str, beside: str = "") -> Record:
     """Return the page with other *markup* in its container, and more body *beside* it."""
-    body = parse(page["url"], page["html"]).body
+    body = cleaned(Tree(page["url"], page["html"])).body
     blocks = read_blocks(body)
-    _, parents, block_of = text_nodes(body, blocks)
+    _, parents, block_of = strings_of_blocks(body, blocks)
     is_body = body_shares(blocks.texts, page)[block_of] > 0.5
     parts = [parent for parent, chosen in zip(parents, is_body, strict=True) if chosen] or [body]
     above_last = {parts[-1], *parts[-1].ancestors}
@@ -91,7 +93,7 @@ def with_body(page: Record, markup: str, beside: str = "") -> Record:
         container.set_inner_html(markup)
     container.insert_adjacent_html("afterend" if container != body else "beforeend", beside)
     head = "".join(e.html for e in turbohtml.parse(page["html"]).select("head title,head meta"))
-    text = "\n".join(read_blocks(parse("", markup + beside).body).texts)
+    text = "\n".join(read_blocks(cleaned(Tree("", markup + beside)).body).texts)
     return page | {"html": head + body.html, "text": text}
 
 

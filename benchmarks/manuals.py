@@ -23,8 +23,9 @@ from urllib.parse import unquote, urlsplit
 
 from benchmarks.corpus import Record, f1_and_recall
 from famex_scrapy.page.blocks import excerpt, read_blocks
+from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.page import read_page
-from famex_scrapy.page.tree import parse
+from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.matching import select_outermost
 
 _SPIDER = """
@@ -81,8 +82,8 @@ def crawl(start: Path, settings: dict[str, str]) -> list[Record]:
 
 def score(item: Record, content: bytes, container: str, leave_out: str | None) -> Record | None:
     """Return how many code blocks and cells the container has, and the ones that are lost."""
-    tree = parse(item["url"], read_page(item["url"], content, len(content)).html)
-    if not (containers := select_outermost(tree, container)):
+    tree = cleaned(Tree(item["url"], read_page(item["url"], content, len(content)).html))
+    if not (containers := select_outermost(tree.body, container)):
         return None
     main = excerpt(containers).remove(leave_out) if leave_out else excerpt(containers)
     kept = Counter([*item["blocks"], item["title"]])

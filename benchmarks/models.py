@@ -12,9 +12,9 @@ from scipy.special import expit
 from benchmarks.examples import Rows, join
 
 _CONFIDENCE = {
-    "num_iterations": 100,
+    "num_iterations": 40,
     "num_leaves": 6,
-    "learning_rate": 0.06,
+    "learning_rate": 0.15,
     "feature_fraction": 0.4,
 }
 FORESTS = {

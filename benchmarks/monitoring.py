@@ -16,7 +16,6 @@ from pathlib import Path
 
 from benchmarks.corpus import Record, Site, read_sites
 from benchmarks.labels import behind_log_in
-from benchmarks.runs import WHOLE_SITES
 from benchmarks.validation import on_each_site
 from famex_scrapy import extract
 from famex_scrapy.page.urls import host_of
@@ -119,7 +118,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seed", type=int, default=0, help="chooses the sites to damage")
     arguments = parser.parse_args()
-    sites = read_sites(arguments.corpus, WHOLE_SITES)
+    sites = read_sites(arguments.corpus, ("sites", "varied"))
     results = on_each_site(second_crawl, [site for site in sites if site.folder == "sites"])
     for name, is_edited, right in (("edited", True, "changed"), ("other", False, "unchanged")):
         pages = [(change, url) for was, change, url in results if was == is_edited]

@@ -18,10 +18,11 @@ def _rs_trafilatura(url: str, html: str) -> str | None:
 
 def _magic_html(url: str, html: str) -> str | None:
     from famex_scrapy.page.blocks import read_blocks
-    from famex_scrapy.page.tree import parse
+    from famex_scrapy.page.cleaning import cleaned
+    from famex_scrapy.page.tree import Tree
 
     markup = import_module("magic_html").GeneralExtractor().extract(html, base_url=url)["html"]
-    return "\n".join(read_blocks(parse(url, markup).body).texts)
+    return "\n".join(read_blocks(cleaned(Tree(url, markup)).body).texts)
 
 
 def _turbohtml(url: str, html: str) -> str | None:

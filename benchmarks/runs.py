@@ -7,13 +7,13 @@ from statistics import fmean
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from benchmarks.corpus import ORDERS, Record, Site, f1_and_recall
+from benchmarks.corpus import HELD_OUT, ORDERS, Record, Site, f1_and_recall
 from benchmarks.labels import behind_log_in
 from famex_scrapy import extract, item
-from famex_scrapy.template import confidence
-from famex_scrapy.template.learning.forest import use_weights
+from famex_scrapy.learning.forest import use_weights
+from famex_scrapy.methods import confidence
 
-WHOLE_SITES = ("sites", "varied")
+WHOLE_SITES = ("sites", "varied", "wide", HELD_OUT)
 LOG_IN = "after ten log-in pages"
 RIGHT_F1 = 0.8
 KEEPS_BODY = 0.95

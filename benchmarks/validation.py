@@ -11,13 +11,15 @@ from typing import TypeVar
 import numpy as np
 
 from benchmarks import models
-from benchmarks.corpus import FOLDS, ORDERS, Site
-from benchmarks.examples import Rows, site_rows
+from benchmarks.corpus import FOLDS, HELD_OUT, ORDERS, Site
+from benchmarks.examples import FOLDER_WEIGHTS, Rows, site_rows
 from benchmarks.runs import RIGHT_F1, WHOLE_SITES, Result, run_site
-from famex_scrapy.template.learning.forest import forest, use_weights
+from famex_scrapy.learning.forest import forest, use_weights
 
 # The folders on which `confidence` is fitted and judged.
 SCORED_FOLDERS = (*WHOLE_SITES, "news", "single")
+# The folders to read for that. The forests are not fitted on `wide`.
+ALL_FOLDERS = (*FOLDER_WEIGHTS, "wide")
 CONFIDENCE_MODELS = ("confidence_template", "confidence_plain")
 _T = TypeVar("_T")
 
@@ -32,7 +34,7 @@ def on_each_site(work: Callable[[Site], list[_T]], sites: Iterable[Site]) -> lis
 
 def cross_validate(sites: list[Site], folder: Path) -> tuple[list[Rows], list[Result]]:
     """Return the rows of all models, and the results of `auto`. *folder* gets the weights."""
-    examples = on_each_site(site_rows, sites)
+    examples = on_each_site(site_rows, [site for site in sites if site.folder in FOLDER_WEIGHTS])
     for fold in range(FOLDS):
         models.fit([rows for rows in examples if rows.fold != fold], folder / str(fold))
         for model in CONFIDENCE_MODELS:  # they are fitted on the results, below
@@ -44,7 +46,7 @@ def cross_validate(sites: list[Site], folder: Path) -> tuple[list[Rows], list[Re
         for method in ("dictionary", "punctuation")
         for result in on_each_site(partial(run_site, weights=folder, method=method), scored)
     ]
-    of_confidence = confidence_rows(results + plain)
+    of_confidence = confidence_rows([r for r in results + plain if r.folder != HELD_OUT])
     for fold in range(FOLDS):
         models.fit([rows for rows in of_confidence if rows.fold != fold], folder / str(fold))
         use_weights(folder / str(fold))

@@ -1,11 +1,9 @@
-"""What every method returns, and how it is made from a run of blocks."""
+"""What every method returns: a page's content, its fields, and how they were found."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from famex_scrapy.page.blocks import Blocks
+from famex_scrapy.page.blocks import Blocks, read_blocks
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.pager import Pager
 from famex_scrapy.page.pictures import pictures
@@ -13,77 +11,112 @@ from famex_scrapy.page.tags import Element
 from famex_scrapy.render.markup import render
 
 Record = dict[str, str | None]
-RICH_FORMATS = frozenset({"html", "markdown"})
 
 
-class Decision(NamedTuple):
-    """What became of one block of a page, and why."""
+class Content(NamedTuple):
+    blocks: Sequence[str] = ()
+    pictures: Sequence[Link] = ()
+    html: str = ""
+    markdown: str = ""
 
-    text: str
-    kept: bool
-    reason: str
+
+class Fields(NamedTuple):
+    title: str | None = None
+    published: str | None = None
+    author: str | None = None
+    source: str | None = None
+    properties: Mapping[str, str] = {}
+    attachments: Sequence[Link] = ()
+
+
+class Records(NamedTuple):
+    posts: Sequence[Record] = ()
+    comments: Sequence[Record] = ()
+    entries: Sequence[Record] = ()
+
+
+class Reasons(NamedTuple):
+    """Why a page's blocks were kept or removed, for the report."""
+
+    kept: str = ""
+    removed: str = ""  # unless one of these says more:
+    by_selector: Mapping[str, str] = {}
+    by_text: Mapping[str, str] = {}
+
+
+class Verdict(NamedTuple):
+    """What a method knows about its own result."""
+
+    method: str | None = None
+    reasons: Reasons = Reasons()
+    signals: Mapping[str, float] = {}  # `confidence` is estimated from them
+    doubt: str | None = None  # why the page failed its template's check
+    is_listing: bool = False
+    refusal: str | None = None
+    why_empty: str | None = None  # where the page itself shows why it has no text
+    missed_selectors: Sequence[str] = ()  # the keys of the user's selectors that found nothing
 
 
 class WholePage(NamedTuple):
+    """`change` needs it, to tell new text from text that only we read differently now."""
+
     title: str = ""
     blocks: Sequence[str] = ()
     documents: Sequence[str] = ()  # their URLs
 
 
-@dataclass(slots=True)
-class Body:
-    method: str | None
-    blocks: list[str]
-    listing: bool = False
-    title: str | None = None
-    published: str | None = None
-    author: str | None = None
-    source: str | None = None
+class PageFacts(NamedTuple):
+    """These are found in the same way whatever the method. Most only if an option asks."""
+
     language: str | None = None
-    pictures: list[Link] = field(default_factory=list)
-    attachments: list[Link] = field(default_factory=list)
-    markdown: str = ""
-    html: str = ""
-    properties: dict[str, str] = field(default_factory=dict)
-    posts: list[Record] = field(default_factory=list)
-    comments: list[Record] = field(default_factory=list)
-    entries: list[Record] = field(default_factory=list)
+    linked_data: Sequence[dict[str, Any]] = ()
     pager: Pager | None = None
-    parts: list[str] = field(default_factory=list)  # the URLs of the pages that were joined
-    linked_data: list[dict[str, Any]] = field(default_factory=list)
-    refusal: str | None = None
-    why_empty: str | None = None  # where the page itself shows why it has no text
-    missed_selectors: Sequence[str] = ()  # the keys of the user's selectors that found nothing
-    # What the method knows about its own result, by name. `confidence` is estimated from it.
-    signals: dict[str, float] = field(default_factory=dict)
-    doubt: str | None = None  # why the page failed its template's check, if it did
-    # Lists every block of the page. Only the report asks, and only for a few pages.
-    decisions: Callable[[], list[Decision]] = list
-    # Only `change` asks, and only where the body differs from the last one.
-    whole_page: Callable[[], WholePage] = WholePage
-
-    def without_tree(self) -> "Body":
-        """Return a copy that can wait, since it doesn't keep its page's tree in memory."""
-        return replace(self, decisions=list, whole_page=partial(WholePage, *self.whole_page()))
+    whole: WholePage = WholePage()
+    parts: Sequence[str] = ()  # the URLs of the pages that were joined
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """An element with its blocks, from which a method takes its body."""
+class Body(NamedTuple):
+    verdict: Verdict
+    content: Content = Content()
+    fields: Fields = Fields()
+    records: Records = Records()
+    facts: PageFacts = PageFacts()
 
-    root: Element
-    blocks: Blocks
-    base_url: str
+    @property
+    def kind(self) -> str:
+        if self.verdict.refusal:
+            return "refused"
+        if self.verdict.is_listing:
+            return "listing"
+        has_some = self.content.blocks or self.content.pictures or self.fields.attachments
+        return "article" if has_some else "empty"
 
-    def body(self, method: str, kept: range, formats: Collection[str], *, tight: bool) -> Body:
-        """Return the *kept* blocks. If *tight*, images before the first or after the last go."""
-        body = Body(method, self.blocks.texts[kept.start : kept.stop])
-        first, last = kept.start + tight, kept.stop - tight
-        images = [image for at, image in self.blocks.images if first <= at <= last]
-        body.pictures = pictures(images, self.base_url)
-        if not RICH_FORMATS.isdisjoint(formats):
-            spans = self.blocks.spans[kept.start : kept.stop]
-            text = range(spans[0][0], spans[-1][1]) if spans else range(0)
-            urls = {picture["url"] for picture in body.pictures}
-            body.html, body.markdown = render(self.root, text, urls, self.base_url)
-        return body
+    def with_verdict(self, **changes: Any) -> "Body":
+        return self._replace(verdict=self.verdict._replace(**changes))
+
+
+def wants_markup(formats: Collection[str]) -> bool:
+    return "markdown" in formats or "html" in formats
+
+
+def content_of(
+    root: Element, blocks: Blocks, kept: range, base_url: str, formats: Collection[str]
+) -> Content:
+    """Return the *kept* ones of the *blocks* of *root*, with the pictures among and around them."""
+    images = [image for at, image in blocks.images if kept.start <= at <= kept.stop]
+    texts, found = blocks.texts[kept.start : kept.stop], pictures(images, base_url)
+    if not wants_markup(formats):
+        return Content(texts, found)
+    urls = {picture["url"] for picture in found}
+    return Content(texts, found, *render(root, blocks.span(kept), urls, base_url))
+
+
+def all_content(root: Element, base_url: str, formats: Collection[str]) -> Content:
+    blocks = read_blocks(root)
+    return content_of(root, blocks, range(len(blocks.texts)), base_url, formats)
+
+
+def between_ends(blocks: Blocks, kept: range) -> Blocks:
+    """Leave out the pictures around a span of a whole page: nothing says that they belong to it."""
+    inner = [(at, image) for at, image in blocks.images if kept.start < at < kept.stop]
+    return blocks._replace(images=inner)

@@ -2,12 +2,14 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from famex_scrapy.body import Body
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
+from famex_scrapy.family.parts import Parts, joined
 from famex_scrapy.finishing import Finishing
 from famex_scrapy.item import BodyItem, body_item
 from famex_scrapy.methods.extraction import Extraction
@@ -16,9 +18,7 @@ from famex_scrapy.methods.selected import check_selectors
 from famex_scrapy.monitoring.health import HostHealth
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
-from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.pending import PendingPage
-from famex_scrapy.records.parts import Parts, joined
 from famex_scrapy.store.opening import open_store
 from famex_scrapy.store.spool import Spool
 
@@ -63,13 +63,14 @@ class Engine:
         family = self.families.join(page.host, navbar)
         self.stats["families"] += family.pages == 1
         outcome = self._extraction.take(parsed, family)
-        if isinstance(outcome, Wait) and self.holding.hold(family.key, outcome.fingerprint, parsed):
+        if isinstance(outcome, Wait) and self.holding.hold(
+            family.key, outcome.fingerprint, parsed.page
+        ):
             self.stats["held"] += 1
             return self._queue_rows(family.key, self.holding.release_if_full(family.key))
-        source = outcome if isinstance(outcome, Body) else parsed
-        return self._queue(
-            [PendingPage(page.url, family.key, page.spider_items, None, page, source)]
-        )
+        body = outcome if isinstance(outcome, Body) else None
+        pending = PendingPage(page.url, family.key, page.spider_items, None, parsed.page, body)
+        return self._queue([pending], family)
 
     def release_overdue(self) -> list[PendingPage]:
         """Release the first family or split article that has waited `max_wait`, if there is one."""
@@ -112,7 +113,10 @@ class Engine:
 
     def complete(self, pending: PendingPage, family: Family, body: Body, item: BodyItem) -> None:
         """Give *pending* its item, compared with all others. Another process may have made it."""
-        self._finishing.finish(pending, family, body, item)
+        self._finishing.finish(pending, family, body, item, self.page_of)
+
+    def page_of(self, pending: PendingPage) -> Page | None:
+        return pending.page or (None if pending.row is None else self.holding.page(pending.row))
 
     def delivered(self, *pages: PendingPage) -> None:
         for pending in pages:
@@ -160,31 +164,27 @@ class Engine:
         self._spool.close()
 
     def _queue_rows(self, family: str, rows: list[int]) -> list[PendingPage]:
-        release = []
-        for row in rows:
-            parsed, spider_items = self.holding.take_out(row)
-            release.append(PendingPage(parsed.url, family, spider_items, row, source=parsed))
-        return self._queue(release)
+        pages = zip(rows, map(self.holding.page, rows), strict=True)
+        release = [PendingPage(page.url, family, page.spider_items, row) for row, page in pages]
+        return self._queue(release, self.families.find(family)) if release else []
 
-    def _queue(self, release: list[PendingPage]) -> list[PendingPage]:
-        if release:
-            self._unfinished.append(self._make_items(release))
+    def _queue(self, release: list[PendingPage], family: Family) -> list[PendingPage]:
+        self._unfinished.append(self._make_items(release, family))
         if not self.options.join_pages:
             return release
         self._finish_all()  # only its body tells a part of an article from a page of a listing
         ready: list[PendingPage] = []
         for pending in release:
-            if isinstance(body := pending.source, Body) and body.pager:
+            if (body := pending.body) and (pager := body.facts.pager):
                 self._keep_in_spool(pending)
-                ready += map(self._join, self.parts.add(pending, body.pager, body.title))
+                ready += map(self._join, self.parts.add(pending, pager, body.fields.title))
             else:
                 ready.append(pending)
         return ready
 
     def _join(self, parts: list[PendingPage]) -> PendingPage:
         first, *first.later_parts = parts
-        body = joined([part.source for part in parts if isinstance(part.source, Body)])
-        body.parts = [part.url for part in parts]
+        body = joined([part.body for part in parts if part.body], [part.url for part in parts])
         first.spider_items = next((p.spider_items for p in parts if p.spider_items != []), [])
         self._make_item(first, self.families.find(first.family), body)
         return first
@@ -201,21 +201,22 @@ class Engine:
         if next(self._unfinished[0], None) is None:
             self._unfinished.popleft()
 
-    def _make_items(self, release: list[PendingPage]) -> Iterator[PendingPage]:
-        family = self.families.find(release[0].family)
-        held = [pending.source for pending in release if isinstance(pending.source, ParsedPage)]
-        read_body = self._extraction.learn(held, family)
-        if held:
+    def _make_items(self, release: list[PendingPage], family: Family) -> Iterator[PendingPage]:
+        if held := {p: partial(self._held_page, p) for p in release if p.body is None}:
+            read_body = self._extraction.learn(list(held.values()), family)
             self._save(family)  # for other crawls on the store, and in case this one is killed
         for pending in release:
-            source, pending.source = pending.source, None
-            assert source is not None
-            body = source if isinstance(source, Body) else read_body(source)
-            if self.options.join_pages and body.pager and not body.listing:
-                pending.source = body.without_tree()
+            body, pending.body = pending.body or read_body(held[pending]), None
+            if body.facts.pager and not body.verdict.is_listing:
+                pending.body = body
             else:
                 self._make_item(pending, family, body)
             yield pending
+
+    def _held_page(self, pending: PendingPage) -> Page:
+        page = self.page_of(pending)
+        assert page is not None  # only another process's pages have neither a row nor a page
+        return page
 
     def _make_item(self, pending: PendingPage, family: Family, body: Body) -> None:
         self.complete(pending, family, body, body_item(pending.url, family.key, body, self.options))

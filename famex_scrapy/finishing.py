@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from famex_scrapy.methods.method import Method
 from famex_scrapy.monitoring.changes import Changes
 from famex_scrapy.monitoring.health import Health, HostHealth
 from famex_scrapy.options import Options
+from famex_scrapy.page.page import Page
 from famex_scrapy.pending import PendingPage
 from famex_scrapy.store.base import Store
 
@@ -46,23 +48,30 @@ class Finishing:
         self._duplicates = DuplicateIndex(store, options.similarity) if options.duplicates else None
         self.changes = Changes(store, on_failure) if options.store else None
 
-    def finish(self, pending: PendingPage, family: Family, body: Body, item: BodyItem) -> None:
-        text = Text(pending.url, body.blocks, body.title, body.published, body.attachments)
+    def finish(
+        self,
+        pending: PendingPage,
+        family: Family,
+        body: Body,
+        item: BodyItem,
+        page_of: Callable[[PendingPage], Page | None],
+    ) -> None:
+        kind, verdict = body.kind, body.verdict
         if self.changes:
-            item["change"], pending.version = self.changes.change_of(text, body)
+            item["change"], pending.version = self.changes.change_of(_text(pending.url, body), body)
             self._stats[f"change/{item['change']}"] += 1
-        if self._duplicates and item["kind"] != "refused":
-            self._mark_duplicate(self._duplicates, item, text)
-        self._stats[f"kind/{item['kind']}"] += 1
-        if body.method:
-            self._stats[f"method/{body.method}"] += 1
-        self._stats["doubted"] += bool(body.doubt)
+        if self._duplicates and kind != "refused":
+            self._mark_duplicate(self._duplicates, item, _text(pending.url, body))
+        self._stats[f"kind/{kind}"] += 1
+        if verdict.method:
+            self._stats[f"method/{verdict.method}"] += 1
+        if verdict.doubt:
+            self._stats["doubted"] += 1
         suspect = self._health.tally(family.host).add(item, body)
         if self._report:
-            self._report.add(family, body, item, suspect)
-        pending.item = (
-            item  # set last: the event loop takes it at once, while we may be in a thread
-        )
+            self._report.add(family, body, item, suspect, partial(page_of, pending))
+        # This comes last: the event loop takes the item at once, while we may be in a thread.
+        pending.item = item
 
     def end_run(self, asked: frozenset[str]) -> list[HostHealth]:
         hosts = self._health.end_run(asked)
@@ -82,3 +91,8 @@ class Finishing:
         if original:
             item["duplicate_of"], item["similarity"] = original
             self._stats["duplicates"] += 1
+
+
+def _text(url: str, body: Body) -> Text:
+    fields = body.fields
+    return Text(url, [*body.content.blocks], fields.title, fields.published, [*fields.attachments])

@@ -6,8 +6,8 @@ from scrapy import Field, Item
 
 from famex_scrapy.body import Body
 from famex_scrapy.exporting import json_where_flat, plain_line, plain_value
+from famex_scrapy.methods.confidence import confidence_of
 from famex_scrapy.options import Options
-from famex_scrapy.template.confidence import confidence_of
 
 _NO_BODY = (
     "the page has text, but none of it was taken for a body. It may be a log-in or error page;"
@@ -57,35 +57,33 @@ class BodyItem(Item):
 
 
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
-    text = options.separator.join(body.blocks)
-    kind, error = "listing" if body.listing else "article", body.refusal
-    if error:
-        kind = "refused"
-    elif not (body.listing or text or body.pictures or body.attachments):
-        kind, error = "empty", body.why_empty or _NO_BODY
-    item = BodyItem(
-        url=url,
-        family=family,
-        kind=kind,
-        title=plain_line(body.title),
-        published=body.published,
-        author=plain_line(body.author),
-        source=plain_line(body.source),
-        language=body.language,
-        text=text,
-        pictures=body.pictures,
-        attachments=body.attachments,
-        method=body.method,
-        duplicate_of=None,
-        similarity=None,
-        error=plain_line(error),
-    )
-    values = {name: _OPTIONAL_FIELDS[name](body) for name in options.wanted}
-    values |= {"confidence": confidence_of(body), "properties": body.properties, "change": None}
-    if options.join_pages:
-        values["parts"] = body.parts or [url]
-    item.update({name: values[name] for name in BodyItem.fields if name in values})
-    return item
+    verdict, content, fields, kind = body.verdict, body.content, body.fields, body.kind
+    error = verdict.refusal or (verdict.why_empty or _NO_BODY if kind == "empty" else None)
+    values: dict[str, object] = {
+        "url": url,
+        "family": family,
+        "kind": kind,
+        "title": plain_line(fields.title),
+        "published": fields.published,
+        "author": plain_line(fields.author),
+        "source": plain_line(fields.source),
+        "language": body.facts.language,
+        "text": options.separator.join(content.blocks),
+        "pictures": list(content.pictures),
+        "attachments": list(fields.attachments),
+        "method": verdict.method,
+        "duplicate_of": None,
+        "similarity": None,
+        "error": plain_line(error),
+        "confidence": confidence_of(body),
+        "properties": dict(fields.properties),
+        "change": None,
+    }
+    if options.wanted or options.join_pages:
+        values |= {name: _OPTIONAL_FIELDS[name](body) for name in options.wanted}
+        values |= {"parts": list(body.facts.parts or [url])} if options.join_pages else {}
+        values = {name: values[name] for name in BodyItem.fields if name in values}
+    return BodyItem(values)
 
 
 def reason_to_drop(item: BodyItem, options: Options) -> str | None:
@@ -99,13 +97,13 @@ def reason_to_drop(item: BodyItem, options: Options) -> str | None:
 
 
 _OPTIONAL_FIELDS: dict[str, Callable[[Body], object]] = {
-    "blocks": lambda body: body.blocks,
-    "markdown": lambda body: body.markdown,
-    "html": lambda body: body.html,
-    "file_urls": lambda body: [link["url"] for link in body.attachments],
-    "image_urls": lambda body: [link["url"] for link in body.pictures],
-    "posts": lambda body: body.posts,
-    "comments": lambda body: body.comments,
-    "entries": lambda body: body.entries,
-    "linked_data": lambda body: plain_value(body.linked_data),
+    "blocks": lambda body: list(body.content.blocks),
+    "markdown": lambda body: body.content.markdown,
+    "html": lambda body: body.content.html,
+    "file_urls": lambda body: [link["url"] for link in body.fields.attachments],
+    "image_urls": lambda body: [link["url"] for link in body.content.pictures],
+    "posts": lambda body: list(body.records.posts),
+    "comments": lambda body: list(body.records.comments),
+    "entries": lambda body: list(body.records.entries),
+    "linked_data": lambda body: plain_value(list(body.facts.linked_data)),
 }

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Self
 
-from famex_scrapy.checks import (
+from famex_scrapy.errors import OptionError
+from famex_scrapy.option_values import (
     Check,
     HostSelectors,
     no_choice,
@@ -21,7 +22,6 @@ from famex_scrapy.checks import (
     some_of,
     without_password,
 )
-from famex_scrapy.errors import OptionError
 
 METHODS = ("auto", "dictionary", "punctuation")
 FORMATS = (

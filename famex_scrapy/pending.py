@@ -6,7 +6,6 @@ from typing import Any
 from famex_scrapy.body import Body
 from famex_scrapy.item import BodyItem
 from famex_scrapy.page.page import Page
-from famex_scrapy.page.parsed import ParsedPage
 
 
 @dataclass(slots=True, eq=False)
@@ -16,7 +15,7 @@ class PendingPage:
     spider_items: Any  # the caller's, returned with the item
     row: int | None = None  # in the spool
     page: Page | None = None  # if it is not in the spool
-    source: ParsedPage | Body | None = None  # what its item will be made from
+    body: Body | None = None  # until its item is made
     item: BodyItem | None = None
     later_parts: list["PendingPage"] = field(default_factory=list)  # which its item includes
     undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none

@@ -5,7 +5,7 @@ from scrapy.http import HtmlResponse
 
 from famex_scrapy import BodyItem, Extractor, OptionError, extract
 from famex_scrapy.options import FORMATS, ITEM_FIELDS, Options
-from famex_scrapy.template import applying
+from famex_scrapy.template import slots
 from tests import sites
 
 
@@ -34,12 +34,12 @@ def test_drop_leaves_out_what_it_names():
 
 @pytest.mark.parametrize("position", [4, 11])
 def test_a_page_that_makes_extraction_raise_is_refused_alone(monkeypatch, position):
-    def read_credits(tree, url, *parts, alone):
-        if url.endswith(f"/{position}.html"):
+    def read_credits(clues, plan):
+        if clues.tree.url.endswith(f"/{position}.html"):
             raise ZeroDivisionError("odd page")
-        return None, None, None
+        return (None, None, None), []
 
-    monkeypatch.setattr(applying, "read_credits", read_credits)
+    monkeypatch.setattr(slots, "read_credits", read_credits)
     items = extract(sites.articles(range(13)))
     bad = items.pop(position)
     assert (bad["kind"], bad["error"]) == (

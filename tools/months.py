@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from babel import Locale, localedata
 
-from famex_scrapy.metadata.months import NAMES_FILE, month_key
+from famex_scrapy.fields.months import NAMES_FILE, month_key
 
 names = defaultdict(
     lambda: {width: [set() for _ in range(12)] for width in ("wide", "abbreviated")}

@@ -11,7 +11,6 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 from scrapy.settings import Settings
 
-from famex_scrapy.checks import without_password
 from famex_scrapy.cli.extract import INTERRUPTED
 from famex_scrapy.cli.manners import Manners
 from famex_scrapy.cli.output import Output
@@ -20,6 +19,7 @@ from famex_scrapy.crawl import internals
 from famex_scrapy.crawl.middleware import FamilyMiddleware
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem
+from famex_scrapy.option_values import without_password
 from famex_scrapy.options import Options, setting_name
 
 _SETTINGS = {

@@ -155,7 +155,9 @@ class ParallelExtractor(Extractor):
                 process.held[page.spider_items] = self._engine.holding.keep("", page) or page
 
     def _adopt(self, results: list[Result]) -> list[PendingPage]:
-        release = [PendingPage(r.item["url"], r.family.key, r.numbers[0]) for r in results]
+        release = [
+            PendingPage(r.item["url"], r.family.key, r.numbers[0], page=r.page) for r in results
+        ]
         for pending, result in zip(release, results, strict=True):
             self._engine.complete(pending, result.family, result.body, result.item)
         return release

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from famex_scrapy.body import Body, Decision
+from famex_scrapy.body import Body
 from famex_scrapy.engine import Engine
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Family
@@ -29,6 +29,7 @@ class Result(NamedTuple):
     family: Family
     body: Body
     item: BodyItem
+    page: Page | None  # for the report
 
 
 class Reply(NamedTuple):
@@ -43,22 +44,19 @@ class _Worker(Engine):
         super().__init__(replace(options, duplicates=False, report=None))
         self._explains = bool(options.report)
         self._explained: Counter[str] = Counter()
-        self._made: dict[PendingPage, tuple[Family, Body]] = {}
+        self._made: dict[PendingPage, tuple[Family, Body, BodyItem, Page | None]] = {}
         self.to_drain: Iterator[list[PendingPage]] | None = None
 
     def results(self, release: list[PendingPage], cause: int) -> Iterator[Result]:
         for pending in release:
-            item = self.finish(pending)
             self.delivered(pending)
             numbers = [part.spider_items for part in (pending, *pending.later_parts)]
-            yield Result(cause, numbers, *self._made.pop(pending), item)
+            yield Result(cause, numbers, *self._made.pop(pending))
 
     def complete(self, pending: PendingPage, family: Family, body: Body, item: BodyItem) -> None:
-        decisions: list[Decision] = []
-        if self._explains and self._explained[family.key] < _PAGES_EXPLAINED:
-            self._explained[family.key] += 1
-            decisions = body.decisions()
-        self._made[pending] = family, replace(body.without_tree(), decisions=decisions.copy)
+        self._explained[family.key] += self._explains
+        is_shown = 0 < self._explained[family.key] <= _PAGES_EXPLAINED
+        self._made[pending] = family, body, item, self.page_of(pending) if is_shown else None
         pending.item = item
 
 

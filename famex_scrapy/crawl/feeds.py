@@ -11,9 +11,9 @@ from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import ItemFilter
 from scrapy.utils.misc import load_object
 
-from famex_scrapy.checks import without_password
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem
+from famex_scrapy.option_values import without_password
 
 _FIX = (
     'Give each kind of item its own feed with the feed option "item_classes"'

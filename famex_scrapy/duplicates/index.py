@@ -84,7 +84,7 @@ class DuplicateIndex:
     def _best(
         self, new: Signature, earlier: list[Signature], without_signs: Callable[[], Signature]
     ) -> Original | None:
-        """A record of format 1 knows no signs, so it is compared with a signature without them."""
+        """The oldest records know no signs, so they are compared with a signature without them."""
         self.comparisons += len(earlier)
         # Redis may have evicted what told the page's own record from the others.
         scored = [(_similarity(new, old), old) for old in earlier if old.url != new.url]
@@ -96,8 +96,11 @@ class DuplicateIndex:
         return None
 
 
-def matches_format_1(store: Store, text: Text) -> bool | None:
-    """Compare *text* with what format 1 entered for its page. Return nothing if it entered none."""
+def matches_unsigned_record(store: Store, text: Text) -> bool | None:
+    """The oldest stores know a page only by a record without signs. Compare *text* with that.
+
+    Return nothing if the page has no such record.
+    """
     records = []
 
     def read(own_record: bytes | None, _: list[bytes]) -> bytes | None:

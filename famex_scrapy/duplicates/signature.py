@@ -51,7 +51,7 @@ class Signature:
     sketch: Sketch
     paragraphs: Tree
     clauses: NDArray[np.uint32]  # rows of sizes, of digests, and of digests without digits
-    # A record of format 1 has none of these, and no signs in its clauses.
+    # The oldest records have none of these, and no signs in their clauses.
     exact_digest: int | None = None  # of all letters and signs
     exact_headline: int | None = None  # the same digest of the headline
     file_paths: int | None = None  # a digest of where the attachments lie on their site

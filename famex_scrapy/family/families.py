@@ -51,10 +51,7 @@ class _Host:
     @classmethod
     def from_json(cls, host: str, data: list[dict[str, Any]]) -> Self:
         return cls(
-            [
-                Family(host, tuple(f["navbar"]), f["pages"], Counter(f.get("languages")))
-                for f in data
-            ]
+            [Family(host, tuple(f["navbar"]), f["pages"], Counter(f["languages"])) for f in data]
         )
 
 
@@ -63,10 +60,13 @@ class Families:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        # Format 1 kept them with their templates. That entry stays, for `template/format_1.py`.
-        self._format_1 = Shelf(store, "host", _Host.from_json, lambda _: _Host([]), 0)
         self._hosts = Shelf(
-            store, "families", _Host.from_json, self._first, _FAMILIES_IN_MEMORY, self._catch_up
+            store,
+            "families",
+            _Host.from_json,
+            lambda _: _Host([]),
+            _FAMILIES_IN_MEMORY,
+            self._catch_up,
         )
 
     def join(self, host: str, navbar: Navbar) -> Family:
@@ -96,9 +96,6 @@ class Families:
     def save(self, host: str | None = None) -> None:
         """Save one host's families, or all."""
         self._hosts.save_all() if host is None else self._hosts.save(host)
-
-    def _first(self, host: str) -> _Host:
-        return (self._store.lasting and self._format_1.stored(host)) or _Host([])
 
     def _catch_up(self, host: str) -> None:
         """Take over the families that other crawls on the store have found."""

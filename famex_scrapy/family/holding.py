@@ -1,18 +1,12 @@
 """Hold each family's pages in the spool, and decide when to release them."""
 
 import time
-from collections import OrderedDict
-from functools import partial
-from typing import Any
 
 from famex_scrapy.page.page import Page
-from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.store.spool import Row, Spool
 
 # Copies don't count towards N, but a family of nothing else must not wait for ever.
 _MOST_HELD_PER_PAGE_NEEDED = 3
-# Held pages stay parsed up to this much HTML in all, so that most are parsed only once.
-_PARSED_LENGTH = 2_000_000
 
 
 class Holding:
@@ -20,22 +14,14 @@ class Holding:
         self._spool, self._family_size, self._max_wait = spool, family_size, max_wait
         self._since: dict[str, float] = {}  # oldest first
         self._released: set[int] = set()  # rows that stay in the spool until delivered
-        self._parsed: OrderedDict[int, ParsedPage] = OrderedDict()
-        self._parsed_length = 0
         self.count = 0
 
-    def hold(self, family: str, fingerprint: int | None, parsed: ParsedPage) -> bool:
+    def hold(self, family: str, fingerprint: int | None, page: Page) -> bool:
         """Tell whether the spool could take the page."""
-        page = parsed.load()
-        row = self._spool.add(family, fingerprint, tuple(page))
-        if row is None:
+        if self._spool.add(family, fingerprint, tuple(page)) is None:
             return False
         self._since.setdefault(family, time.monotonic())
         self.count += 1
-        self._parsed[row] = parsed
-        self._parsed_length += len(page.html)
-        while self._parsed_length > _PARSED_LENGTH:
-            self._parsed_length -= len(self._parsed.popitem(last=False)[1].load().html)
         return True
 
     def keep(self, family: str, page: Page) -> int | None:
@@ -43,17 +29,6 @@ class Holding:
         if (row := self._spool.add(family, None, tuple(page))) is not None:
             self._released.add(row)
         return row
-
-    def take_out(self, row: int) -> tuple[ParsedPage, Any]:
-        """Return a released page with its spider's items. Most of it stays in the spool for now."""
-        if (parsed := self._parsed.pop(row, None)) is not None:
-            page = parsed.load()
-            self._parsed_length -= len(page.html)
-        else:
-            page = self.page(row)
-            parsed = ParsedPage(page.url, partial(self.page, row))
-            parsed.drop_tree()
-        return parsed, page.spider_items
 
     def release_if_full(self, family: str) -> list[int]:
         """Release a family at N content pages. At N listings, release only the listings."""

@@ -1,226 +1,220 @@
-"""The default method: learn each layout's template, and check every page that is read by one."""
+"""The default method: match a page with its site's templates, read it, and observe the outcome."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from famex_scrapy.body import Body
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
+from famex_scrapy.learning.listings import listing_probability
+from famex_scrapy.learning.rarity import fingerprint, rarity_of
+from famex_scrapy.learning.site import Site, Track
+from famex_scrapy.learning.sites import Sites
+from famex_scrapy.learning.studying import FEWEST_PEERS, LISTING, Finding, Study
 from famex_scrapy.methods.listings import Listings
-from famex_scrapy.methods.method import BodyReader, Wait
-from famex_scrapy.methods.records import Records
+from famex_scrapy.methods.method import BodyReader, PageLoader, Wait
+from famex_scrapy.methods.posts import Posts
 from famex_scrapy.options import Options
 from famex_scrapy.page.parsed import ParsedPage
-from famex_scrapy.page.tree import Tree
-from famex_scrapy.records.lists import LONG_LIST
 from famex_scrapy.store.base import Store
-from famex_scrapy.template.applying import apply
-from famex_scrapy.template.check import Check, Doubt, check
-from famex_scrapy.template.confidence import template_signals
-from famex_scrapy.template.format_1 import loses_code_or_cells
-from famex_scrapy.template.learning.judging import judge
-from famex_scrapy.template.learning.learn import learn
-from famex_scrapy.template.learning.rarity import fingerprint, rarity_of
-from famex_scrapy.template.listing import listing_probability
-from famex_scrapy.template.matching import Match, match, without_drops
-from famex_scrapy.template.sites import Site, Sites
+from famex_scrapy.template.check import Doubt
+from famex_scrapy.template.entries import LONG_LIST
+from famex_scrapy.template.matching import match
+from famex_scrapy.template.reading import Reading, read
 from famex_scrapy.template.template import Template
 
-# From these probabilities on a page is a listing: in general, in the layout of the site's articles,
-# and on a site whose articles have another layout.
-_LISTING = 0.5
+# From these probabilities on a page is a listing: in the layout of the site's articles, and on a
+# site whose articles have another layout.
 _LISTING_IN_TEMPLATE = 0.33
 _LISTING_OUTSIDE_TEMPLATES = 0.15
-# With fewer pages to compare, the dictionary can't find a listing's text, and the forest does.
-_FEWEST_PEERS = 3
 # A listing this sure is not held if it is long.
 _SURE_LISTING = 0.95
 # However large N is, this many pages make a template trusted.
 _ENOUGH_SUPPORT = 10
 # A release is learned in parts of this many pages. Later parts mostly pass the first's templates.
 _PAGES_AT_ONCE = 30
-# Beyond this many blocks, a part's pages are read twice rather than kept in memory.
-_BLOCKS_IN_MEMORY = 100_000
 
 
-@dataclass(slots=True)
-class _Plan:
-    """What learning has found out about one page."""
-
-    listing_probability: float = 0.0
-    template: Template | None = None
-    agreement: float | None = None  # the F1 that the page's own verdicts expect of that template
-    has_own_body: bool = False
+class _Tried(NamedTuple):
+    track: Track
+    reading: Reading
 
 
 class AutoMethod:
     def __init__(self, options: Options, store: Store) -> None:
         self._sites, self._formats = Sites(store), options.wanted
-        self._records = Records(store, options.wanted)
+        self._study = Study(self._sites)
         self._listings = Listings(self._sites, options.wanted)
+        self._posts = Posts(options.wanted)
         self._quorum = min(options.quorum, _ENOUGH_SUPPORT)
 
-    def take(self, page: ParsedPage, family: Family) -> Body | Wait:
-        host, tree = family.host, page.tree
-        tried = self._try(tree, self._sites.site(host))
-        if not _passed(tried) and self._sites.catch_up(host):
-            tried = self._try(tree, self._sites.site(host))
-        if tried and tried[-1][0].template.is_inherited:
-            return self._read_inherited(page, host, *tried[-1])
-        if _passed(tried):
-            return self._read_passed(page, family, *tried[-1])
-        if listing := self._listings.of_known_list(tree, host):
+    def take(self, page: ParsedPage, family: Family) -> Body | Wait | None:
+        host, site = family.host, self._sites.site(family.host)
+        if passed := self._at_first_sight(page, site):
+            return self._accept(page, host, site, *passed)
+        if self._sites.catch_up(host):
+            return self.take(page, family)
+        if listing := self._listings.by_template(page, host):
             return listing
-        dictionary = self._sites.dictionary(host)
-        plan = _Plan(listing_probability(page.table, dictionary))
-        if plan.listing_probability < _LISTING:  # a doubtful page is held, and judged with others
-            for found, checked in tried:
-                found.template.doubts += checked.doubt is Doubt.UNEXPLAINED
-            return Wait(fingerprint(page.table))
-        is_plain = plan.listing_probability >= _SURE_LISTING and len(page.table.texts) > LONG_LIST
-        peers = rarity_of(page.table, dictionary).peers
-        if peers < max(self._quorum, _FEWEST_PEERS) and not is_plain:
-            return Wait(None)
-        self._sites.count(host, page.table)
-        return self._read(page, host, plan)
+        if page.clean_tree.is_blank:
+            return None
+        tried = self._on_a_closer_look(page, site)
+        if tried and not tried[-1].track.template.has_samples:
+            return self._with_second_opinion(page, host, tried[-1].track)
+        if tried and not tried[-1].reading.check.doubt:
+            return self._accept(page, host, site, *tried[-1])
+        return self._without_template(page, host, tried)
 
-    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
-        plans: dict[ParsedPage, _Plan] = {}
+    def learn(self, pages: Sequence[PageLoader], family: Family) -> BodyReader:
+        host = family.host
+        findings: dict[PageLoader, Finding] = {}
         for start in range(0, len(pages), _PAGES_AT_ONCE):
-            part = pages[start : start + _PAGES_AT_ONCE]
-            site = self._sites.site(family.host)
-            new = [p for p in part if not (start and _passed(self._try(p.tree, site)))]
-            plans |= self._examine(new, family.host)
-        for page, plan in plans.items():
-            if plan.listing_probability < _LISTING and self._records.seeks_posts(plan.template):
-                self._records.study(page.tree, family.host, self._sites.site(family.host))
-        return lambda page: self._read(page, family.host, plans.get(page) or _Plan())
+            part, site = pages[start : start + _PAGES_AT_ONCE], self._sites.site(host)
+            new = [p for p in part if not (start and self._at_first_sight(ParsedPage(p()), site))]
+            findings |= dict(zip(new, self._study.held_pages(new, host), strict=True))
+        for load, finding in findings.items():
+            if finding.track and finding.listing_probability < LISTING:
+                self._posts.study(load, self._sites.site(host), finding.track.template)
+        return lambda load, page: self._read_studied(page, host, findings.get(load, Finding()))
 
     def templates(self, host: str) -> list[Template]:
-        return self._sites.site(host).templates
+        return self._sites.templates(host)
 
     def dictionary(self, family: Family) -> Dictionary:
         return self._sites.dictionary(family.host)
 
     def save(self, family: Family | None = None) -> None:
         self._sites.save(family.host if family else None)
-        self._records.forms.save(family.host) if family else self._records.forms.save_all()
 
-    def _try(self, tree: Tree, site: Site) -> list[tuple[Match, Check]]:
-        """Check the page against each trusted template that it matches, until one passes."""
-        trusted = (t for t in site.templates if t.support - t.doubts >= self._quorum)
-        return list(_until_passed(tree, trusted, site))
+    def _at_first_sight(self, page: ParsedPage, site: Site) -> _Tried | None:
+        """Read the bare tree by the first template that fits. Nearly every page passes here."""
+        for track in site.tracks:
+            if track.is_trusted(self._quorum) and (found := match(page.tree, track.template)):
+                if not found.lacks_headline and track.template.has_samples:
+                    reading = read(found, self._formats) if not track.template.is_forum else None
+                    return _Tried(track, reading) if reading and not reading.check.doubt else None
+        return None
 
-    def _read_passed(self, page: ParsedPage, family: Family, found: Match, checked: Check) -> Body:
-        """Nearly every page of a large site comes this way."""
-        template, host, plan = found.template, family.host, _Plan()
-        site = self._sites.site(host)
-        template.doubts = max(0, template.doubts - 1)
-        template.passed += 1
-        plan.listing_probability = site.likely_listings.probability(
-            page.url, found, lambda: listing_probability(page.table, self._sites.dictionary(host))
-        )
-        if template.wants_sample(site.examined) and not self._is_listing(
-            plan, host, [(found, checked)]
-        ):
-            return self.learn([page], family)(page)
-        return self._body(page.url, page.tree, host, plan, found, checked)
+    def _on_a_closer_look(self, page: ParsedPage, site: Site) -> list[_Tried]:
+        """Read the clean tree by each template that fits, until one passes its check."""
+        tried = []
+        for track in site.tracks:
+            if track.is_trusted(self._quorum) and (reading := self._read(page, track.template)):
+                tried.append(_Tried(track, reading))
+                if not reading.check.doubt:
+                    break
+        return tried
 
-    def _read_inherited(self, page: ParsedPage, host: str, found: Match, checked: Check) -> Body:
-        """A template of format 1 names no asides, so only the page's own verdicts can check it."""
-        plan = self._examine([page], host)[page]
-        tree, inherited = page.tree, found.template
-        if plan.template and plan.has_own_body:
-            explained = replace(inherited, asides=plan.template.asides | plan.template.drop)
-            boilerplate = self._sites.site(host).boilerplate
-            checked = check(tree, replace(found, template=explained), boilerplate)
-            if checked.doubt in {Doubt.UNEXPLAINED, Doubt.EMPTY} or loses_code_or_cells(
-                tree, found
-            ):
-                inherited.doubts += 1
-                return self._read(page, host, plan)
-            checked = replace(checked, doubt=None)
-        return self._body(page.url, tree, host, plan, found, checked)
+    def _read(self, page: ParsedPage, template: Template, *, exact: bool = True) -> Reading | None:
+        found = match(page.clean_tree, template, exact=exact)
+        return found and read(found, self._formats)
 
-    def _examine(self, pages: Sequence[ParsedPage], host: str) -> dict[ParsedPage, _Plan]:
-        """Count the pages, judge the slots of those that are no listings, and learn from them."""
-        dictionary = self._sites.dictionary(host)
-        room = _BLOCKS_IN_MEMORY
-        for page in pages:
-            self._sites.count(host, page.table)
-            if (room := room - len(page.table.texts)) < 0 and len(pages) > 1:
-                page.drop_table()
-        plans, samples = {}, {}
-        for page in pages:
-            plans[page] = plan = _Plan(listing_probability(page.table, dictionary))
-            if plan.listing_probability < _LISTING:
-                samples[judge(page.table, dictionary)] = plan
-            elif rarity_of(page.table, dictionary).peers < _FEWEST_PEERS:
-                plan.template = learn([judge(page.table, dictionary)])[0].template
-                plan.has_own_body = True
-            page.drop_table()
-        for layout in self._sites.learn(host, list(samples)) if samples else ():
-            for sample in layout.agreement.keys() & samples.keys():
-                plan = samples[sample]
-                plan.template, plan.agreement = layout.template, layout.agreement[sample]
-                plan.has_own_body = sample.teaches
-        return plans
+    def _accept(
+        self, page: ParsedPage, host: str, site: Site, track: Track, reading: Reading
+    ) -> Body:
+        """The page has passed its template's check."""
+        if reading.misses_a_field and track.may_search:
+            reading = self._read(page, replace(track.template, sources=None)) or reading
+        site.observe(track, reading, is_test=True)
+        probability: float | None = 0.0
+        table = None
+        if (shape := reading.listing_shape) is not None:
+            if (probability := track.known_verdict(shape)) is None:
+                table = self._study.table_of(page)
+                probability = listing_probability(table, self._sites.dictionary(host))
+                site.note_verdict(track, shape, probability)
+        assert probability is not None
+        if probability < _LISTING_IN_TEMPLATE and track.wants_sample(site.examined):
+            finding = self._study.one_page(table or self._study.table_of(page), host)
+            if finding.track and finding.listing_probability < LISTING:
+                self._posts.study(lambda: page.page, site, finding.track.template)
+            return self._read_studied(page, host, finding)
+        return self._body(page, host, track, reading, Finding(probability))
 
-    def _read(self, page: ParsedPage, host: str, plan: _Plan) -> Body:
+    def _without_template(self, page: ParsedPage, host: str, tried: list[_Tried]) -> Body | Wait:
+        """Hold the page, unless it is a listing of a site that is known well enough."""
+        table, dictionary = self._study.table_of(page), self._sites.dictionary(host)
+        probability = listing_probability(table, dictionary)
+        if probability < LISTING:
+            for track, reading in tried:
+                self._sites.site(host).observe(track, reading, is_test=True)
+            self._study.expect(page.page, table)
+            return Wait(fingerprint(table))
+        is_plain = probability >= _SURE_LISTING and len(table.texts) > LONG_LIST
+        if rarity_of(table, dictionary).peers < max(self._quorum, FEWEST_PEERS) and not is_plain:
+            self._study.expect(page.page, table)
+            return Wait(None)
+        self._sites.count(host, table)
+        return self._read_studied(page, host, Finding(probability), tried)
+
+    def _with_second_opinion(self, page: ParsedPage, host: str, track: Track) -> Body:
+        """A template without samples knows no asides, so the page's own verdicts supply them."""
+        finding, template = self._study.one_page(self._study.table_of(page), host), track.template
+        own = finding.track.template if finding.track and finding.has_own_body else None
+        if own:
+            drops = {whole: own.drop[inner] for whole, inner in own.drop_selectors.items()}
+            template = replace(template, asides={**own.asides, **drops}, names=own.names)
+        if not (reading := self._read(page, template)):
+            return self._read_studied(page, host, finding)
+        if own and reading.check.doubt in {Doubt.UNEXPLAINED, Doubt.EMPTY}:
+            self._sites.site(host).observe(track, reading, is_test=True)
+            return self._read_studied(page, host, finding)
+        return self._body(page, host, track, reading, finding)
+
+    def _read_studied(
+        self, page: ParsedPage, host: str, finding: Finding, tried: list[_Tried] | None = None
+    ) -> Body:
         """Read a page by the template that it taught, or else by one that explains it."""
-        tree, site = page.tree, self._sites.site(host)
-        is_settled = plan.template and plan.has_own_body
-        for found, checked in [] if is_settled else reversed(self._try(tree, site)):
-            if checked.doubt is not Doubt.UNEXPLAINED:
-                return self._body(page.url, tree, host, plan, found, checked)
-        if plan.template and (own := match(tree, plan.template, exact=False)):
-            checked = check(tree, own, site.boilerplate)
-            if checked.unexplained > checked.body_size and own.dropped:
-                # A selector has found more in the page than it did in the page's sample.
-                own = without_drops(own)
-                checked = replace(check(tree, own, site.boilerplate), doubt=Doubt.UNEXPLAINED)
-            return self._body(page.url, tree, host, plan, own, checked)
-        probability = plan.listing_probability if self._is_listing(plan, host, []) else None
-        body = self._listings.without_template(tree, host, probability)
-        body.signals["listing_probability"] = plan.listing_probability
-        return body
+        site = self._sites.site(host)
+        if not (finding.track and finding.has_own_body):
+            for track, reading in reversed(
+                self._on_a_closer_look(page, site) if tried is None else tried
+            ):
+                if reading.check.doubt is not Doubt.UNEXPLAINED:
+                    return self._body(page, host, track, reading, finding)
+        if finding.track:
+            template = replace(finding.track.template, sources=None, site=site.facts)
+            if own := self._read(page, template, exact=False):
+                site.observe(finding.track, own, is_test=False)
+                if own.check.unexplained > own.check.body_size and template.drop:
+                    # A selector has found more in the page than it did in the page's sample.
+                    whole = self._read(page, replace(template, drop={}), exact=False) or own
+                    own = whole._replace(
+                        body=whole.body.with_verdict(doubt=Doubt.UNEXPLAINED.value)
+                    )
+                return self._body(page, host, finding.track, own, finding)
+        is_listing = self._is_listing(finding.listing_probability, site, None)
+        return self._listings.without_template(page, host, finding.listing_probability, is_listing)
 
     def _body(
-        self, url: str, tree: Tree, host: str, plan: _Plan, found: Match, checked: Check
+        self, page: ParsedPage, host: str, track: Track, reading: Reading, finding: Finding
     ) -> Body:
-        is_listing = self._is_listing(plan, host, [(found, checked)])
-        if plan.listing_probability >= _LISTING and found.dropped and found.template.support > 1:
-            # The links that an article drops are what a listing is there for.
-            found = without_drops(found)
-        site = self._sites.site(host)
-        if is_listing:
-            body = apply(url, tree, found, site.boilerplate, self._formats)
-            body = self._listings.listing(body, tree, host, plan.listing_probability)
+        site, template, probability = (
+            self._sites.site(host),
+            track.template,
+            finding.listing_probability,
+        )
+        if probability and self._is_listing(probability, site, template):
+            if probability >= LISTING and template.drop and template.support > 1:
+                # The links that an article drops are what a listing is there for.
+                reading = self._read(page, replace(template, drop={}), exact=False) or reading
+            body = self._listings.in_template(reading.body, page, host, probability)
         else:
-            body = self._records.article(url, tree, host, site, found)
-            body.doubt = checked.doubt and checked.doubt.value
-        body.signals = template_signals(found, checked, plan.agreement)
-        body.signals["listing_probability"] = plan.listing_probability
-        return body
+            body = self._posts.complete(reading, page, site, template)
+        signals = {
+            **body.verdict.signals,
+            "listing_probability": probability,
+            "doubts": track.doubts,
+        }
+        if finding.agreement is not None:
+            signals["own_disagreement"] = 100 * (1 - finding.agreement)
+        return body.with_verdict(signals=signals)
 
-    def _is_listing(self, plan: _Plan, host: str, tried: list[tuple[Match, Check]]) -> bool:
-        """The one place that gives this verdict. *tried* has the templates that it matches."""
-        if any(found.template.support >= self._quorum for found, _ in tried):
-            return plan.listing_probability >= _LISTING_IN_TEMPLATE
-        if any(template.support >= self._quorum for template in self._sites.site(host).templates):
-            return plan.listing_probability >= _LISTING_OUTSIDE_TEMPLATES
-        return plan.listing_probability >= _LISTING
-
-
-def _until_passed(
-    tree: Tree, templates: Iterable[Template], site: Site
-) -> Iterator[tuple[Match, Check]]:
-    for template in templates:
-        if found := match(tree, template):
-            yield found, (checked := check(tree, found, site.boilerplate))
-            if checked.doubt is None:
-                return
-
-
-def _passed(tried: list[tuple[Match, Check]]) -> bool:
-    return bool(tried) and tried[-1][1].doubt is None
+    def _is_listing(self, probability: float, site: Site, template: Template | None) -> bool:
+        """The one place that gives this verdict. *template* is one that the page matches."""
+        if template and template.support >= self._quorum:
+            return probability >= _LISTING_IN_TEMPLATE
+        if any(other.support >= self._quorum for other in site.templates):
+            return probability >= _LISTING_OUTSIDE_TEMPLATES
+        return probability >= LISTING

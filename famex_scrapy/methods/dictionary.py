@@ -3,25 +3,21 @@
 import re
 from collections.abc import Sequence
 
-from famex_scrapy.body import Body, Passage
+from famex_scrapy.body import Body, Verdict, between_ends, content_of
 from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
 from famex_scrapy.family.families import Family
-from famex_scrapy.methods.method import BodyReader, Wait
-from famex_scrapy.methods.plain import (
-    add_links,
-    add_metadata,
-    link_labels,
-    span_decisions,
-)
+from famex_scrapy.fields.headlines import find_headline
+from famex_scrapy.learning.rarity import fingerprint
+from famex_scrapy.learning.table import block_table
+from famex_scrapy.methods.method import BodyReader, PageLoader, Wait
+from famex_scrapy.methods.published import SPAN_REASONS, body_of, link_labels
 from famex_scrapy.options import Options
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import NOT_TEXT, exact_key, masked_key
-from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.shelf import Shelf
-from famex_scrapy.template.learning.rarity import fingerprint
 from famex_scrapy.template.template import Template
 
 _LABEL = re.compile(r"^.{1,12}?[:：]\s*")
@@ -54,17 +50,19 @@ class DictionaryMethod:
             STRINGS_IN_MEMORY,
         )
 
-    def take(self, page: ParsedPage, family: Family) -> Body | Wait:
+    def take(self, page: ParsedPage, family: Family) -> Body | Wait | None:
+        if page.clean_tree.is_blank:
+            return None
         if self._dictionaries.get(family.key).pages < self._options.quorum:
-            return Wait(fingerprint(page.table))
+            return Wait(fingerprint(block_table(page.clean_tree)))
         return self._body(page, self._dictionaries.to_change(family.key), count=True)
 
-    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
+    def learn(self, pages: Sequence[PageLoader], family: Family) -> BodyReader:
         dictionary = self._dictionaries.to_change(family.key)
-        for page in pages:
-            tree = page.tree
+        for load in pages:
+            tree = ParsedPage(load()).clean_tree
             _count_once(read_blocks(tree.body).texts, link_labels(tree), dictionary)
-        return lambda page: self._body(page, dictionary, count=False)
+        return lambda _, page: self._body(page, dictionary, count=False)
 
     def templates(self, host: str) -> list[Template]:
         return []
@@ -76,21 +74,16 @@ class DictionaryMethod:
         self._dictionaries.save(family.key) if family else self._dictionaries.save_all()
 
     def _body(self, page: ParsedPage, dictionary: Dictionary, *, count: bool) -> Body:
-        tree = page.tree
-        blocks, labels = read_blocks(tree.body), link_labels(tree)  # step 2
-        strings = blocks.texts
+        tree = page.clean_tree
+        blocks = read_blocks(tree.body)  # step 2
         if count:
-            _count_once(strings, labels, dictionary)
-        kept = range(*body_boundaries(strings, dictionary, self._options.threshold))
-        passage = Passage(tree.body, blocks, tree.base_url)
-        body = passage.body("dictionary", kept, self._options.wanted, tight=True)
-        add_metadata(body, tree, page.url, strings)
-        add_links(body, labels, attachments_around([tree.body], tree.base_url))
-        body.signals["counted_pages"] = min(dictionary.pages, self._options.family_size)
-        body.decisions = lambda: span_decisions(
-            strings, list(map(exact_key, strings)), kept, dictionary
-        )
-        return body
+            _count_once(blocks.texts, link_labels(tree), dictionary)
+        kept = range(*body_boundaries(blocks.texts, dictionary, self._options.threshold))
+        inner, formats = between_ends(blocks, kept), self._options.wanted
+        content = content_of(tree.body, inner, kept, tree.base_url, formats)
+        signals = {"counted_pages": min(dictionary.pages, self._options.family_size)}
+        verdict = Verdict("dictionary", SPAN_REASONS, signals)
+        return body_of(content, verdict, tree, find_headline(tree), blocks.texts)
 
 
 def _count_once(strings: list[str], labels: set[str], dictionary: Dictionary) -> None:

@@ -3,30 +3,37 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 
-from famex_scrapy.body import Body, WholePage
+from famex_scrapy.body import Body, Fields, PageFacts, Verdict, WholePage
 from famex_scrapy.family.families import Family
-from famex_scrapy.metadata.language import language_of
-from famex_scrapy.metadata.linked_data import objects
-from famex_scrapy.methods.by_name import METHODS
-from famex_scrapy.methods.method import BodyReader, Wait
+from famex_scrapy.fields.language import language_of
+from famex_scrapy.fields.linked_data import objects
+from famex_scrapy.methods.auto import AutoMethod
+from famex_scrapy.methods.dictionary import DictionaryMethod
+from famex_scrapy.methods.method import Method, PageLoader, Wait
+from famex_scrapy.methods.punctuation import PunctuationMethod
 from famex_scrapy.methods.scripted import scripted_body
 from famex_scrapy.methods.selected import apply_selectors, selectors_for, with_selected
 from famex_scrapy.options import Options
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.limits import OverLimitError, check_source
 from famex_scrapy.page.links import attachments_around
-from famex_scrapy.page.navbar import Navbar
+from famex_scrapy.page.navbar import Navbar, find_navbar
 from famex_scrapy.page.page import Page
+from famex_scrapy.page.pager import find_pager
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.store.base import Store
 
 logger = logging.getLogger(__name__)
 
-_FRAME = re.compile(r"<i?frame\s", re.I)
+_METHODS: dict[str, Callable[[Options, Store], Method]] = {
+    "auto": AutoMethod,
+    "dictionary": DictionaryMethod,
+    "punctuation": PunctuationMethod,
+}
+_FRAME_TAG = re.compile(r"<i?frame\s", re.I)
 
 
 class Extraction:
@@ -34,74 +41,74 @@ class Extraction:
 
     def __init__(self, options: Options, store: Store, stats: Counter[str]) -> None:
         self._options, self._stats = options, stats
-        self.method = METHODS[options.method](options, store)
+        self.method = _METHODS[options.method](options, store)
 
     def parse(self, page: Page) -> tuple[ParsedPage, Navbar]:
         try:
-            if not (page.refusal or page.selected or page.stated):
-                selectors = selectors_for(page.host, self._options.selectors)
-                if selectors:
+            if self._options.selectors and not (page.refusal or page.selected or page.stated):
+                if selectors := selectors_for(page.host, self._options.selectors):
                     check_source(page.html)  # before parsel builds its own tree
                     page = apply_selectors(page, selectors)
-            parsed = ParsedPage.of(page)
-            return parsed, parsed.tree.navbar
+            parsed = ParsedPage(page)
+            return parsed, find_navbar(parsed.tree.body)
         except Exception as error:
-            return ParsedPage.of(page._replace(html="", refusal=_refusal(page.url, error))), ()
+            return ParsedPage(page._replace(html="", refusal=_refusal(page.url, error))), ()
 
     def take(self, page: ParsedPage, family: Family) -> Body | Wait:
+        if page.page.refusal:
+            return Body(Verdict(refusal=page.page.refusal))
         try:
-            if page.tree.is_blank:
-                return self._blank(page, family)
-            outcome = self.method.take(page, family)
+            outcome = self.method.take(page, family) or _blank(page.clean_tree)
             return self._completed(outcome, page, family) if isinstance(outcome, Body) else outcome
         except Exception as error:
-            return Body(None, [], refusal=_refusal(page.url, error))
+            return Body(Verdict(refusal=_refusal(page.url, error)))
 
-    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
+    def learn(self, pages: Sequence[PageLoader], family: Family) -> Callable[[PageLoader], Body]:
+        """Learn from a family's released pages, and return what extracts each of them."""
         together = None
         try:
-            together = self.method.learn(pages, family) if pages else None
+            together = self.method.learn(pages, family)
         except Exception:
             logger.debug("Extracting the pages of %s one by one", family.key, exc_info=True)
 
-        def read_body(page: ParsedPage) -> Body:
+        def read_body(load: PageLoader) -> Body:
+            page = load()
             try:
-                reader = together or self.method.learn([page], family)
-                page.keep_tree()
-                return self._completed(reader(page), page, family)
+                reader, parsed = together or self.method.learn([load], family), ParsedPage(page)
+                return self._completed(reader(load, parsed), parsed, family)
             except Exception as error:
-                return Body(None, [], refusal=_refusal(page.url, error))
-            finally:
-                page.drop_tree()
+                return Body(Verdict(refusal=_refusal(page.url, error)))
 
         return read_body
 
     def _completed(self, body: Body, page: ParsedPage, family: Family) -> Body:
-        tree = page.tree
-        body = scripted_body(body, tree, self._options.wanted)
-        if selectors := selectors_for(family.host, self._options.selectors):
-            body = with_selected(body, page.load(), selectors, tree, self._options.wanted)
-            self._stats["selector_misses"] += bool(body.missed_selectors)
-        if self._options.store:
-            body.whole_page = partial(_whole_page, tree)
-        body.pager = tree.pager
-        body.language = language_of(body.blocks, body.title, tree, family.languages)
-        if "linked_data" in self._options.wanted:
-            body.linked_data = objects(tree)
-        return body
+        options = self._options
+        body = scripted_body(body, page, options.wanted)
+        if options.selectors and (selectors := selectors_for(family.host, options.selectors)):
+            body = with_selected(body, page, selectors, options.wanted)
+            self._stats["selector_misses"] += bool(body.verdict.missed_selectors)
+        title, languages = body.fields.title, family.languages
+        language, is_sure = language_of(body.content.blocks, title, page, languages)
+        if is_sure and language:
+            languages[language] += 1
+        facts = PageFacts(language)
+        if "linked_data" in options.wanted:
+            facts = facts._replace(linked_data=objects(page.head))
+        if options.join_pages:
+            tree = page.tree if not page.tree.is_clean else Tree(page.url, page.page.html)
+            facts = facts._replace(pager=find_pager(tree.body, tree.url, tree.base_url))
+        if options.store:
+            facts = facts._replace(whole=_whole_page(page.clean_tree))
+        return Body(body.verdict, body.content, body.fields, body.records, facts)
 
-    def _blank(self, page: ParsedPage, family: Family) -> Body:
-        body = Body(None, [], title=page.tree.title or None, refusal=page.load().refusal)
-        body.why_empty = _why_blank(page.load().html, page.tree)
-        return body if body.refusal else self._completed(body, page, family)
 
-
-def _why_blank(html: str, tree: Tree) -> str:
-    if _FRAME.search(html):
-        return "the page has no text, only a frame. Request the page that the frame shows"
-    if "url" in tree.meta.get("refresh", "").lower():
-        return "the page has no text, and only redirects. Request the page that it leads to"
-    return "the page has no text. If a browser shows some, the site may be blocking the crawl"
+def _blank(tree: Tree) -> Body:
+    why = "the page has no text. If a browser shows some, the site may be blocking the crawl"
+    if _FRAME_TAG.search(tree.html):
+        why = "the page has no text, only a frame. Request the page that the frame shows"
+    elif "url" in tree.meta.get("refresh", "").lower():
+        why = "the page has no text, and only redirects. Request the page that it leads to"
+    return Body(Verdict(why_empty=why), fields=Fields(tree.title or None))
 
 
 def _whole_page(tree: Tree) -> WholePage:

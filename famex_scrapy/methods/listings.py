@@ -1,21 +1,29 @@
 """Read a listing. Its text is its main list, or else the span with the most rare text."""
 
 from collections.abc import Collection
-from dataclasses import replace
-from functools import partial
 
-from famex_scrapy.body import RICH_FORMATS, Body, Decision, Passage
+from famex_scrapy.body import Body, Fields, Reasons, Records, Verdict, between_ends, content_of
 from famex_scrapy.family.dictionary import Dictionary
-from famex_scrapy.metadata.titles import declared_title
-from famex_scrapy.methods.plain import link_labels, span_decisions
-from famex_scrapy.page.blocks import excerpt, read_blocks
+from famex_scrapy.fields.titles import declared_title
+from famex_scrapy.learning.sites import Sites
+from famex_scrapy.methods.published import SPAN_REASONS, link_labels
+from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import masked_key
+from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.sentences import ends_sentence, size_of
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.records.entries import Entry, find_entries, records_of
-from famex_scrapy.records.lists import FEWEST_ENTRIES, LONG_LIST, known_list
-from famex_scrapy.records.repeats import Likeness
-from famex_scrapy.template.sites import Sites
+from famex_scrapy.template.check import Doubt
+from famex_scrapy.template.entries import (
+    FEWEST_ENTRIES,
+    LONG_LIST,
+    Entry,
+    find_entries,
+    match_list,
+    records_of,
+)
+from famex_scrapy.template.matching import Match
+from famex_scrapy.template.reading import read
+from famex_scrapy.template.repeats import Likeness
 
 # A listing's entries recur in other listings; boilerplate is on more than this share of pages.
 _BOILERPLATE_SHARE = 0.4
@@ -30,94 +38,96 @@ class Listings:
     def __init__(self, sites: Sites, formats: Collection[str]) -> None:
         self._sites, self._formats = sites, formats
 
-    def of_known_list(self, tree: Tree, host: str) -> Body | None:
-        site = self._sites.site(host)
-        if not (
-            entries := known_list(tree, site.lists, self._sites.dictionary(host), site.boilerplate)
-        ):
+    def by_template(self, page: ParsedPage, host: str) -> Body | None:
+        """Read a page that has one of the site's main lists, and no other text of its own."""
+        if not (site := self._sites.site(host)).lists:
             return None
-        found = Body("dictionary", [], listing=True, title=self._title(tree, host))
-        found.signals["listing_probability"] = _SURE
-        return self._with_list(self._with_records(found, entries, tree), entries, tree)
+        tree, template = page.tree, site.listing_template(site.lists)
+        if not (entries := match_list(tree, template, self._sites.dictionary(host))):
+            return None
+        records = self._records(entries, page, host)
+        reading = read(Match(template, tree, [entry.box for entry in entries], []), self._formats)
+        if not reading or reading.check.doubt is Doubt.UNEXPLAINED:
+            return None
+        verdict = _verdict(_SURE, reading.body.verdict.reasons, is_listing=True)
+        return Body(verdict, reading.body.content, reading.body.fields, records)
 
-    def without_template(self, tree: Tree, host: str, probability: float | None) -> Body:
-        """*probability* is that of a page which is taken for a listing."""
-        dictionary = self._sites.dictionary(host)
-        body = span = _rare_span(tree, dictionary, ())
-        if probability is not None:
-            body = self.listing(span, tree, host, probability)
-        if body.blocks is span.blocks and not RICH_FORMATS.isdisjoint(self._formats):
-            rendered = _rare_span(tree, dictionary, self._formats)
-            body.html, body.markdown = rendered.html, rendered.markdown
-        body.title = self._title(tree, host)
-        return body
-
-    def listing(self, found: Body, tree: Tree, host: str, probability: float) -> Body:
-        """Return what a method has *found* of a listing, with its main list as its text."""
-        found = replace(
-            found, listing=True, published=None, author=None, source=None, properties={}
+    def without_template(
+        self, page: ParsedPage, host: str, probability: float, is_listing: bool
+    ) -> Body:
+        tree, dictionary = page.clean_tree, self._sites.dictionary(host)
+        blocks = read_blocks(tree.body)
+        kept = _best_span(blocks.texts, dictionary)
+        site_names = self._sites.site(host).listing_template(()).site_names
+        fields = Fields(declared_title(tree, site_names))
+        body = Body(_verdict(probability, SPAN_REASONS, is_listing=is_listing), fields=fields)
+        if is_listing:
+            body, is_listed = self._with_list(
+                body, blocks.texts[kept.start : kept.stop], page, host, probability
+            )
+            if is_listed:
+                return body
+        blocks = between_ends(blocks, kept)
+        return body._replace(
+            content=content_of(tree.body, blocks, kept, tree.base_url, self._formats)
         )
-        dictionary = self._sites.dictionary(host)
+
+    def in_template(self, found: Body, page: ParsedPage, host: str, probability: float) -> Body:
+        """Return what an article's template has *found* of a listing."""
+        fields = Fields(found.fields.title, attachments=found.fields.attachments)
+        found = found.with_verdict(is_listing=True, doubt=None)._replace(
+            fields=fields, records=Records()
+        )
+        return self._with_list(found, found.content.blocks, page, host, probability)[0]
+
+    def _with_list(
+        self, found: Body, blocks: Collection[str], page: ParsedPage, host: str, probability: float
+    ) -> tuple[Body, bool]:
+        """Put the main list in the place of the *blocks* that were found. Tell whether it is."""
         # A template may know its text better than we.
-        is_trimmed = found.method == "template" or len(found.blocks) > LONG_LIST
-        is_needed = "entries" in self._formats or not is_trimmed
-        entries = find_entries(tree, dictionary) if is_needed else []
-        found = self._with_records(found, entries, tree)
-        if is_trimmed or not entries:
-            return found
-        if probability >= _SURE and len(entries) >= FEWEST_ENTRIES:
-            self._sites.learn_list(host, Likeness()[entries[0].link])
-        listed = self._with_list(found, entries, tree)
-        beside = set(found.blocks) - set(listed.blocks) - link_labels(tree)
-        rare = [block for block in beside if dictionary.counts[masked_key(block)] < 2]
-        rare += 2 * list(filter(ends_sentence, rare))
-        return found if size_of("".join(rare)) > _MOST_BESIDE else listed
-
-    def _title(self, tree: Tree, host: str) -> str | None:
-        templates = self._sites.site(host).templates
-        return declared_title(tree, [name for t in templates for name in t.site_names])
-
-    def _with_records(self, found: Body, entries: list[Entry], tree: Tree) -> Body:
-        found.entries = records_of(entries, tree) if "entries" in self._formats else []
-        return found
-
-    def _with_list(self, found: Body, entries: list[Entry], tree: Tree) -> Body:
-        root = excerpt(entry.box for entry in entries)
-        blocks = read_blocks(root)
-        everything = range(len(blocks.texts))
-        new = Passage(root, blocks, tree.base_url).body("", everything, self._formats, tight=False)
-        return replace(
-            found,
-            blocks=new.blocks,
-            pictures=new.pictures,
-            markdown=new.markdown,
-            html=new.html,
-            decisions=partial(_list_decisions, tree, new.blocks),
+        is_trimmed = found.verdict.method == "template" or len(blocks) > LONG_LIST
+        if is_trimmed and "entries" not in self._formats:
+            return found, False
+        tree, site, dictionary = (
+            page.clean_tree,
+            self._sites.site(host),
+            self._sites.dictionary(host),
         )
+        entries = find_entries(tree, dictionary)
+        found = found._replace(records=self._records(entries, page, host))
+        if is_trimmed or not entries:
+            return found, False
+        if probability >= _SURE and len(entries) >= FEWEST_ENTRIES:
+            site.add_list(Likeness()[entries[0].link])
+        boxes = [entry.box for entry in entries]
+        reading = read(Match(site.listing_template(()), tree, boxes, []), self._formats)
+        assert reading  # as any clean tree gives
+        if _has_much_beside(set(blocks).difference(reading.body.content.blocks), tree, dictionary):
+            return found, False
+        found = found.with_verdict(reasons=reading.body.verdict.reasons)
+        return found._replace(content=reading.body.content), True
+
+    def _records(self, entries: list[Entry], page: ParsedPage, host: str) -> Records:
+        return Records(entries=records_of(entries, page.tree) if "entries" in self._formats else ())
 
 
-def _list_decisions(tree: Tree, blocks: list[str]) -> list[Decision]:
-    listed = set(blocks)
-    return [
-        Decision(text, text in listed, f"{'in' if text in listed else 'outside'} the main list")
-        for text in read_blocks(tree.body).texts
-    ]
+def _verdict(probability: float, reasons: Reasons, *, is_listing: bool) -> Verdict:
+    return Verdict("dictionary", reasons, {"listing_probability": probability}, None, is_listing)
 
 
-def _rare_span(tree: Tree, dictionary: Dictionary, formats: Collection[str]) -> Body:
-    blocks = read_blocks(tree.body)
-    keys = list(map(masked_key, blocks.texts))
-    kept = _best_span(keys, dictionary)
-    body = Passage(tree.body, blocks, tree.base_url).body("dictionary", kept, formats, tight=True)
-    body.decisions = lambda: span_decisions(blocks.texts, keys, kept, dictionary)
-    return body
+def _has_much_beside(blocks: set[str], tree: Tree, dictionary: Dictionary) -> bool:
+    rare = [block for block in blocks if dictionary.counts[masked_key(block)] < 2]
+    if 3 * size_of("".join(rare)) <= _MOST_BESIDE:
+        return False
+    rare = list(set(rare) - link_labels(tree))
+    return size_of("".join(rare + 2 * list(filter(ends_sentence, rare)))) > _MOST_BESIDE
 
 
-def _best_span(keys: list[str], dictionary: Dictionary) -> range:
+def _best_span(texts: list[str], dictionary: Dictionary) -> range:
     """Rare text gains and frequent text costs."""
     most, counts = max(1, _BOILERPLATE_SHARE * dictionary.pages), dictionary.counts
     best, span, gain, start = 0, range(0), 0, 0
-    for end, key in enumerate(keys, 1):
+    for end, key in enumerate(map(masked_key, texts), 1):
         gain += len(key) if counts.get(key, 0) <= most else -len(key)
         if gain > best:
             best, span = gain, range(start, end)

@@ -6,10 +6,14 @@ from typing import NamedTuple, Protocol
 from famex_scrapy.body import Body
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
+from famex_scrapy.page.page import Page
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.template.template import Template
 
-BodyReader = Callable[[ParsedPage], Body]
+# Returns a held page, which waits in the spool rather than in memory.
+PageLoader = Callable[[], Page]
+# Takes a held page, and the same page parsed.
+BodyReader = Callable[[PageLoader, ParsedPage], Body]
 
 
 class Wait(NamedTuple):
@@ -19,12 +23,10 @@ class Wait(NamedTuple):
 
 
 class Method(Protocol):
-    """No page that it is given is blank."""
+    def take(self, page: ParsedPage, family: Family) -> Body | Wait | None:
+        """Extract a page that has just arrived, if enough is known. A blank one gives nothing."""
 
-    def take(self, page: ParsedPage, family: Family) -> Body | Wait:
-        """Extract a page that has just arrived, if enough is known of its site."""
-
-    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
+    def learn(self, pages: Sequence[PageLoader], family: Family) -> BodyReader:
         """Learn from a family's released pages, and return what extracts each of them."""
 
     def templates(self, host: str) -> list[Template]: ...

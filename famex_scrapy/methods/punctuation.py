@@ -6,25 +6,26 @@ from collections.abc import Sequence
 from copy import deepcopy
 from fractions import Fraction
 
-from famex_scrapy.body import Body, Decision, Passage
+from famex_scrapy.body import Body, Reasons, Verdict, between_ends, content_of
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
-from famex_scrapy.metadata.headlines import find_headline
-from famex_scrapy.methods.method import BodyReader
-from famex_scrapy.methods.plain import add_links, add_metadata, link_labels
+from famex_scrapy.fields.headlines import find_headline
+from famex_scrapy.methods.method import BodyReader, PageLoader
+from famex_scrapy.methods.published import body_of
 from famex_scrapy.options import Options
 from famex_scrapy.page.blocks import read_blocks
-from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.paths import Path, text_paths
 from famex_scrapy.page.sentences import count_full_stops
 from famex_scrapy.page.tags import Element, Text
 from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Tree
 from famex_scrapy.store.base import Store
 from famex_scrapy.template.template import Template
 
 # How many other nodes check the richest one. The method leaves the number open.
 _WITNESSES = 4
+_REASONS = Reasons("its path is like the sentences' path", "its path is unlike the sentences' path")
 
 
 def sample_path(nodes: Sequence[tuple[str, Path]]) -> Path:
@@ -68,29 +69,25 @@ class PunctuationMethod:
     def __init__(self, options: Options, store: Store) -> None:
         self._formats = options.wanted
 
-    def take(self, page: ParsedPage, family: Family) -> Body:
-        tree, title = page.tree, find_headline(page.tree, None, ()).text
-        root = deepcopy(tree.body)
+    def take(self, page: ParsedPage, family: Family) -> Body | None:
+        return None if page.clean_tree.is_blank else self._body(page.clean_tree)
+
+    def learn(self, pages: Sequence[PageLoader], family: Family) -> BodyReader:
+        return lambda _, page: self._body(page.clean_tree)
+
+    def _body(self, tree: Tree) -> Body:
+        headline, root = find_headline(tree), deepcopy(tree.body)
         nodes = judged_nodes(root)
         strings = [tidy(node.data) for node, _ in nodes]
         for node, kept in nodes:
             if not kept:
                 node.data = " " if node.data[:1].isspace() else ""
         blocks = read_blocks(root)
-        start = int(blocks.texts[:1] == [title] and len(blocks.texts) > 1)
-        passage, kept_blocks = Passage(root, blocks, tree.base_url), range(start, len(blocks.texts))
-        body = passage.body("punctuation", kept_blocks, self._formats, tight=True)
-        add_metadata(body, tree, page.url, strings)
-        add_links(body, link_labels(tree), attachments_around([tree.body], tree.base_url))
-        body.signals["by_punctuation"] = 1
-        body.decisions = lambda: [
-            Decision(text, kept, f"its path is {'like' if kept else 'unlike'} the sentences' path")
-            for text, (_, kept) in zip(strings, nodes, strict=True)
-        ]
-        return body
-
-    def learn(self, pages: Sequence[ParsedPage], family: Family) -> BodyReader:
-        return lambda page: self.take(page, family)
+        start = int(blocks.texts[:1] == [headline.text] and len(blocks.texts) > 1)
+        span = range(start, len(blocks.texts))
+        content = content_of(root, between_ends(blocks, span), span, tree.base_url, self._formats)
+        verdict = Verdict("punctuation", _REASONS, {"by_punctuation": 1})
+        return body_of(content, verdict, tree, headline, strings)
 
     def templates(self, host: str) -> list[Template]:
         return []

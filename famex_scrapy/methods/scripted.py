@@ -3,14 +3,14 @@
 import html
 import re
 from collections.abc import Collection
-from dataclasses import replace
 
-from famex_scrapy.body import Body
-from famex_scrapy.metadata.linked_data import LinkedData
-from famex_scrapy.metadata.publication import read_credits
+from famex_scrapy.body import Body, Fields, Verdict
+from famex_scrapy.fields.clues import Clues
+from famex_scrapy.fields.linked_data import LinkedData
+from famex_scrapy.fields.sources import read_credits
 from famex_scrapy.methods.selected import body_of_markup
-from famex_scrapy.page.scripted import is_shell
-from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.scripted import PLACEHOLDER, is_shell
 
 # In characters: the most that a shell's footer has, and the least that is a body.
 _LONGEST_FOOTER, _SHORTEST_BODY = 1500, 100
@@ -24,31 +24,32 @@ _NO_LETTER = re.compile(r"[\W_]+")
 _TAG = re.compile(r"</?(?:p|div|br|h[1-6]|ul|a|span|strong|em)\b[^<>]*>")
 
 
-def scripted_body(found: Body, tree: Tree, formats: Collection[str]) -> Body:
+def scripted_body(found: Body, page: ParsedPage, formats: Collection[str]) -> Body:
     """Return what the method has *found*, unless the page's HTML lacks its text."""
-    if not tree.has_scripts:
+    blocks, verdict, fields = found.content.blocks, found.verdict, found.fields
+    length = sum(map(len, blocks))
+    if page.head.json_ld and (markup := _missing_body(page, length)):
+        if verdict.method is None or verdict.is_listing:  # no credits have been read then
+            credits, _ = read_credits(Clues(page.clean_tree), None)
+            found = found._replace(fields=fields._replace(**credits._asdict()))
+        return body_of_markup(markup, "linked_data", found, page.head.base_url, formats)
+    if length >= _LONGEST_FOOTER or fields.attachments:
         return found
-    length = sum(map(len, found.blocks))
-    if markup := _missing_body(tree, length):
-        body = body_of_markup(markup, "linked_data", found, tree.base_url, formats)
-        if found.method is None or found.listing:  # no credits have been read then
-            body.published, body.author, body.source = read_credits(
-                tree, "", "", "", None, alone=False
-            )
-        return body
-    is_confirmed = found.method == "template" and length >= _SHORTEST_BODY and not found.doubt
-    if length < _LONGEST_FOOTER and not (found.attachments or is_confirmed):
-        if is_shell(tree.body, asks_for_scripts=tree.asks_for_scripts):
-            empty = Body(None, [], title=found.title, why_empty=_NEEDS_SCRIPTS)
-            return replace(empty, published=found.published, author=found.author)
+    if verdict.method == "template" and not verdict.doubt:
+        if length >= _SHORTEST_BODY or not PLACEHOLDER.search("".join(blocks) or "…"):
+            return found
+    tree = page.clean_tree
+    if tree.root.find("script") and is_shell(tree.body, asks_for_scripts=tree.asks_for_scripts):
+        credited = Fields(fields.title, fields.published, fields.author)
+        return Body(Verdict(why_empty=_NEEDS_SCRIPTS), fields=credited)
     return found
 
 
-def _missing_body(tree: Tree, shown_length: int) -> str | None:
+def _missing_body(page: ParsedPage, shown_length: int) -> str | None:
     """Return the stated body as markup, if the page shows less than half of it."""
-    if not any("articleBody" in text and len(text) > shown_length for text in tree.json_ld):
+    if not any(len(text) > shown_length and "articleBody" in text for text in page.head.json_ld):
         return None
-    stated = next(LinkedData(tree).texts("articleBody"), "")
+    stated = next(LinkedData(page.head).texts("articleBody"), "")
     if len(stated) < _SHORTEST_BODY or shown_length > max(len(stated) / 2, _LONGEST_FOOTER):
         return None
     if not _TAG.search(stated):
@@ -56,7 +57,7 @@ def _missing_body(tree: Tree, shown_length: int) -> str | None:
             f"<p>{html.escape(html.unescape(line))}</p>" for line in stated.split("\n")
         )
     letters = _NO_LETTER.sub("", html.unescape(re.sub(r"<[^<>]*>", "", stated)))
-    page = _NO_LETTER.sub("", tree.body.text)
+    text = _NO_LETTER.sub("", page.clean_tree.body.text)
     starts = [n * (len(letters) - _PROBE_LENGTH) // _PROBES for n in range(_PROBES)]
-    shown = sum(letters[start : start + _PROBE_LENGTH] in page for start in starts)
+    shown = sum(letters[start : start + _PROBE_LENGTH] in text for start in starts)
     return stated if 2 * shown < _PROBES else None

@@ -4,20 +4,23 @@ import html
 from collections.abc import Collection, Mapping
 from dataclasses import astuple
 from itertools import chain
+from typing import Any
 
 from cssselect import SelectorError
 from parsel import Selector, SelectorList
 
-from famex_scrapy.body import Body, Decision, Passage
-from famex_scrapy.checks import HostSelectors
+from famex_scrapy.body import Body, Reasons, Records, Verdict, all_content
 from famex_scrapy.errors import OptionError
-from famex_scrapy.metadata.credits import read_authors
-from famex_scrapy.metadata.dates import read_date
+from famex_scrapy.fields.credits import read_authors
+from famex_scrapy.fields.dates import read_date
+from famex_scrapy.option_values import HostSelectors
 from famex_scrapy.page.blocks import read_blocks
+from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.page import Page
+from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.text import tidy
-from famex_scrapy.page.tree import Tree, parse
+from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import ascii_host
 
 _XPATH_STARTS = ("/", "./", "(")
@@ -78,10 +81,11 @@ def apply_selectors(page: Page, selectors: HostSelectors) -> Page:
 
 
 def with_selected(
-    body: Body, page: Page, selectors: HostSelectors, tree: Tree, formats: Collection[str]
+    body: Body, parsed: ParsedPage, selectors: HostSelectors, formats: Collection[str]
 ) -> Body:
     """Put what the selectors have found in *page* in the place of what a method has."""
-    is_article = bool(body.blocks) and not body.listing
+    page, tree = parsed.page, parsed.head
+    is_article = bool(body.content.blocks) and not body.verdict.is_listing
     if page.selected:
         body = body_of_markup(page.selected, "selector", body, tree.base_url, formats)
     texts = page.stated or {name: [] for name in _METADATA}
@@ -92,23 +96,28 @@ def with_selected(
         "published": next(filter(None, dates), None),
         "author": "; ".join(dict.fromkeys(names)),
     }
-    if found["published"] and (body.published or "").startswith(found["published"]):
-        found["published"] = body.published  # the head may add the time
-    for name, value in found.items():
-        if value and (name == "title" or not body.listing):
-            setattr(body, name, value)
+    if found["published"] and (body.fields.published or "").startswith(found["published"]):
+        found["published"] = body.fields.published  # the head may add the time
+    stated: dict[str, Any] = {
+        name: value
+        for name, value in found.items()
+        if value and (name == "title" or not body.verdict.is_listing)
+    }
+    found["body"] = page.selected
     # Listings and empty pages are not what the selectors were written for.
-    if is_article:
-        found["body"] = page.selected
-        body.missed_selectors = [k for k, v in found.items() if getattr(selectors, k) and not v]
-    return body
+    missed = [
+        key for key, value in found.items() if is_article and getattr(selectors, key) and not value
+    ]
+    return body.with_verdict(missed_selectors=missed)._replace(
+        fields=body.fields._replace(**stated)
+    )
 
 
 def _texts(chosen: list[Selector], name: str) -> list[str]:
     def text(found: Selector) -> str:
         if not _is_element(found):
             return str(found.root)
-        shown = " ".join(read_blocks(parse("", _markup(found)).body).texts)
+        shown = " ".join(read_blocks(cleaned(Tree("", _markup(found))).body).texts)
         shown = shown or found.xpath("string()").get() or found.attrib.get("content", "")
         return f"{found.attrib.get('datetime', '')} {shown}" if name == "published" else shown
 
@@ -123,17 +132,15 @@ def body_of_markup(
     markup: str, method: str, found: Body, base_url: str, formats: Collection[str]
 ) -> Body:
     """Return all of *markup* as the body, with the metadata that another method *found*."""
-    tree = parse(base_url, markup)
-    blocks = read_blocks(tree.body)
-    passage = Passage(tree.body, blocks, base_url)
-    body = passage.body(method, range(len(blocks.texts)), formats, tight=False)
-    body.decisions = lambda: [Decision(t, True, _REASONS[method]) for t in blocks.texts]
-    attachments = attachments_around([tree.body], base_url)
-    body.title, body.published = found.title, found.published
-    body.author, body.source = found.author, found.source
-    body.properties, body.comments = found.properties, found.comments
-    body.attachments = attachments + [link for link in found.attachments if link not in attachments]
-    return body
+    root = cleaned(Tree(base_url, markup)).body
+    files = attachments_around([root], base_url)
+    files += [link for link in found.fields.attachments if link not in files]
+    return Body(
+        Verdict(method, Reasons(_REASONS[method], f"not {_REASONS[method]}")),
+        all_content(root, base_url, formats),
+        found.fields._replace(attachments=files),
+        Records(comments=found.records.comments),
+    )
 
 
 def _select(document: Selector, selector: str) -> SelectorList[Selector]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from famex_scrapy.body import Body
-from famex_scrapy.duplicates.index import matches_format_1
+from famex_scrapy.duplicates.index import matches_unsigned_record
 from famex_scrapy.duplicates.signature import Text
 from famex_scrapy.errors import StoreError
 from famex_scrapy.monitoring.versions import Version, Visit
@@ -27,8 +27,8 @@ class Changes:
         """Also return the version to note once the item is delivered, if it is another."""
         page, visit = page_key(text.url), Visit(body)
         stored = self._unconfirmed.version(page) or self._store.version(page)
-        if stored is None and (is_same := matches_format_1(self._store, text)) is not None:
-            # The duplicate index is about to forget what format 1 knew, delivered or not.
+        if stored is None and (is_same := matches_unsigned_record(self._store, text)) is not None:
+            # The duplicate index is about to replace that record, delivered or not.
             stored = (visit.version() if is_same else Version()).to_bytes()
             self._store.save_versions({page: stored})
         if stored and not visit.differs_from(Version.from_bytes(stored)):

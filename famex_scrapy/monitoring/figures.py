@@ -26,7 +26,11 @@ _SHORT_TEXT, _SEARCHED_TEXT, _LONGEST_SHOWN = 40, 1500, 300
 # A text of up to this length is short too, if it has this share of its host's mean.
 _LONGEST_STUB, _STUB_SHARE = 200, 0.1
 # What bytes turn into under the wrong encoding. One such character may be a typing error.
-_GARBLED = re.compile("\ufffd|锟斤拷|[ÃÐÑ][\x80-\xbf]|[â-é][\x80-\xbf€‚„…‹Œ‘-”•–—™š›œž]{2}")
+# The pattern opens with one class of characters, which the regex engine seeks quickly.
+_GARBLED = re.compile(
+    "[\ufffd锟ÃÐÑâ-é](?:(?<=\ufffd)|(?<=锟)斤拷|(?<=[ÃÐÑ])[\x80-\xbf]"
+    "|(?<=[â-é])[\x80-\xbf€‚„…‹Œ‘-”•–—™š›œž]{2})"
+)
 _FEWEST_GARBLED = 3
 # A page may have two addresses. A text that comes more often is a log-in box or an error message.
 _ADDRESSES_OF_A_PAGE, _TEXTS_REMEMBERED = 2, 20
@@ -120,16 +124,16 @@ def _faults(item: BodyItem, body: Body, times_met: int, shortest: float) -> dict
     faults, text = {}, item["text"]
     if not text.isascii() and len(_GARBLED.findall(text, 0, _SEARCHED_TEXT)) >= _FEWEST_GARBLED:
         faults["garbled"] = "its text is garbled: the page may declare the wrong encoding"
-    if body.missed_selectors:
-        faults["missed"] = f"your selector found no {', '.join(body.missed_selectors)}"
+    if body.verdict.missed_selectors:
+        faults["missed"] = f"your selector found no {', '.join(body.verdict.missed_selectors)}"
     if item["confidence"] < _LOW_CONFIDENCE:
-        alone = ", and no other page had its layout" * (body.method == "page")
+        alone = ", and no other page had its layout" * (body.verdict.method == "page")
         faults["unsure"] = f"its confidence is {item['confidence']}{alone}"
     if text and times_met > _ADDRESSES_OF_A_PAGE:
         faults["repeated"] = f"{times_met - 1} pages before it have its text: {text[:_SHORT_TEXT]}"
-    if body.doubt:
-        faults["doubted"] = f"doubted: {body.doubt}"
-    if len(text) < shortest and not (body.attachments or body.pictures):
+    if body.verdict.doubt:
+        faults["doubted"] = f"doubted: {body.verdict.doubt}"
+    if len(text) < shortest and not (body.fields.attachments or body.content.pictures):
         faults["short"] = f"its text has only {len(text)} characters"
     if not item["title"]:
         faults["untitled"] = "it has no title"

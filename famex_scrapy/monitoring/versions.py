@@ -80,9 +80,12 @@ class Visit:
 
     def __init__(self, body: Body) -> None:
         self._body = body
-        self._title = _plain([body.title or ""])[0][:_LONGEST_TITLE]
-        self._parts = _plain(body.blocks) + [_file(link["url"]) for link in body.attachments]
-        self._properties = dict(zip(body.properties, _plain(body.properties.values()), strict=True))
+        self._title = _plain([body.fields.title or ""])[0][:_LONGEST_TITLE]
+        self._parts = _plain(body.content.blocks) + [
+            _file(link["url"]) for link in body.fields.attachments
+        ]
+        stated = body.fields.properties
+        self._properties = dict(zip(stated, _plain(stated.values()), strict=True))
         self._length = sum(map(len, self._parts))
         self._whole = _long_digest(
             [self._title, "".join(self._parts), *sorted(self._properties.values())]
@@ -108,7 +111,7 @@ class Visit:
     @cached_property
     def _page(self) -> list[str]:
         """The page's <title>, then all its blocks and documents."""
-        whole = self._body.whole_page()
+        whole = self._body.facts.whole
         return _plain([whole.title, *whole.blocks]) + list(map(_file, whole.documents))
 
     @cached_property
@@ -117,7 +120,10 @@ class Visit:
 
     def _parts_differ(self, old: Version) -> bool:
         # On the very same page, a template that drops a part of a line gives unknown blocks.
-        if old.page == _long_digest(self._page) and self._body.method not in _BEYOND_THE_PAGE:
+        if (
+            old.page == _long_digest(self._page)
+            and self._body.verdict.method not in _BEYOND_THE_PAGE
+        ):
             return self._length > 2 * old.length
         parts = list(map(_digest, self._parts))
         added, removed = Counter(parts) - Counter(old.parts), Counter(old.parts) - Counter(parts)

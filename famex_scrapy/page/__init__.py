@@ -1,1 +1,1 @@
-"""One page: parsing, blocks, navbar, metadata, rendering. Only here is the parser named."""
+"""One page: parsing, cleaning, blocks, navbar and URLs. Only here is the parser imported."""

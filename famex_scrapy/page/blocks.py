@@ -3,44 +3,40 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, compress, count, repeat
 from operator import attrgetter, contains
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-from turbohtml import NodeFilter, NodeIterator
-
-from famex_scrapy.arrays import Integers
 from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
 from famex_scrapy.page.text import tidy, without_controls
 
 # The parser lets no NUL into a text, so a page cannot forge this mark.
 _PICTURE_MARK = "\0"
 _CODE_AND_PICTURES = CODE_TAGS | {"img"}
-_USUAL_INLINE = "a,span,b,strong,i,em,code,font,script"
+_USUAL_INLINE = "a,span,b,strong,i,em,code,font"
 _TAG = attrgetter("tag")
 
 
-@dataclass(frozen=True)
-class Blocks:
+class Blocks(NamedTuple):
     texts: list[str]
     images: list[tuple[int, Element]]  # each with the number of blocks that precede it
     strings: list[str]  # the root's `text`, cut at each line break
     places: list[int]  # for each block, which of those it is
 
-    @cached_property
-    def spans(self) -> list[tuple[int, int]]:
-        """Where each block stands in the root's `text`."""
+    def span(self, blocks: range) -> range:
+        """Return where a run of *blocks* stands in the root's `text`."""
+        if not blocks:
+            return range(0)
         offsets = [0, *accumulate(map(len, self.strings))]
-        return [(offsets[place], offsets[place + 1]) for place in self.places]
+        return range(offsets[self.places[blocks[0]]], offsets[self.places[blocks[-1]] + 1])
 
 
 def excerpt(containers: Iterable[Element]) -> Element:
     """Return copies of *containers* under one root, which the caller may change."""
-    root = Element("div")
+    root = Element("body")
     for place, own in enumerate(map(copy, containers)):
+        if own.tag == "body":
+            own.tag = "div"
         if not place and len(own):
             own.append(root)  # an element is copied when it enters another tree, so the root moves
             root.extract()
@@ -50,22 +46,25 @@ def excerpt(containers: Iterable[Element]) -> Element:
 
 
 def read_blocks(root: Element) -> Blocks:
-    """The parser's C code merges inline markup, in a copy, until each text node is a block."""
-    if len(root) == 1 and isinstance(root[0], Text):
-        return _blocks_of([root.text], {root.text} if root.tag in CODE_TAGS else set(), [])
-    flat, code = copy(root), set()
-    images: list[Element] = []
-    if root.tag in CODE_TAGS:
-        code.add(root.text)
-    for element in list(flat.iter_elements(_CODE_AND_PICTURES)):
-        if element.tag == "img":
-            element.replace_with(Text(_PICTURE_MARK))
-            images = images or list(root.iter_elements("img"))
-        else:
+    is_plain = len(root) == 1 and isinstance(root[0], Text) and root.tag not in CODE_TAGS
+    return _blocks_of([root.text], set(), []) if is_plain else flatten(copy(root))
+
+
+def flatten(root: Element) -> Blocks:
+    """Read the blocks of a copy. Inline markup is merged away, until each text node is a block."""
+    code, images = set(), []
+    for element in list(root.iter_elements(_CODE_AND_PICTURES, include_self=True)):
+        if element.tag != "img":
             code.add(element.text)
-    unwrap_all_but(flat.strip_tags(_USUAL_INLINE), BLOCK_TAGS)
-    flat.normalize()
-    return _blocks_of(list(flat.strings), code, images)
+        elif parent := element.parent:
+            images.append(element)
+            # A <picture> has the other sources of its image, so they leave together.
+            is_wrapped = isinstance(parent, Element) and parent.tag == "picture" and parent.parent
+            holder = parent if is_wrapped and not parent.text.strip() else element
+            holder.replace_with(Text(_PICTURE_MARK + holder.text))
+    unwrap_all_but(root.strip_tags(_USUAL_INLINE), BLOCK_TAGS)
+    root.normalize()
+    return _blocks_of(list(root.strings), code, images)
 
 
 def _blocks_of(strings: list[str], code: set[str], images: list[Element]) -> Blocks:
@@ -80,25 +79,8 @@ def _blocks_of(strings: list[str], code: set[str], images: list[Element]) -> Blo
     )
     if not all(texts):  # some had nothing but control characters
         places, texts = list(compress(places, texts)), list(filter(None, texts))
-    before = (bisect_left(places, place) for place in image_places)
+    before = [bisect_left(places, place) for place in image_places]
     return Blocks(texts, list(zip(before, images, strict=False)), strings, places)
-
-
-def text_nodes(root: Element, blocks: Blocks) -> tuple[list[str], list[Element], Integers]:
-    """Return the text, the parent and the block of each text node that is part of a block."""
-    nodes: list[Any] = list(NodeIterator(root, NodeFilter.SHOW_TEXT))
-    data = list(root.strings)
-    lengths = np.fromiter(map(len, data), np.intp, len(data))
-    offsets = np.cumsum(lengths) - lengths
-    bounds, places = np.cumsum([0, *map(len, blocks.strings)]), np.array(blocks.places, np.intp)
-    starts, ends = bounds[places], bounds[places + 1]
-    block_of = starts.searchsorted(offsets, "right") - 1
-    strings = list(map(str.strip, data))
-    has_text = np.fromiter(map(bool, strings), bool, len(data))
-    is_kept = has_text & (block_of >= 0) & (offsets < ends[block_of])
-    kept = is_kept.tolist()
-    parents = list(map(attrgetter("parent"), compress(nodes, kept)))
-    return list(compress(strings, kept)), parents, block_of[is_kept]
 
 
 def unwrap_all_but(root: Element, kept: frozenset[str]) -> None:

@@ -11,6 +11,7 @@ from famex_scrapy.page.sentences import ends_sentence
 LONGEST_KEY = 64
 # No text has this character, so a key that starts with it is no string of a page.
 NOT_TEXT = "\0"
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -28,6 +29,11 @@ def masked_key(text: str) -> str:
 @lru_cache(maxsize=1 << 14)  # most of a page's short strings are on its site's other pages
 def _masked(text: str) -> str:
     return text if ends_sentence(text) else _NUMBER.sub("0", text)
+
+
+def masked(line: str) -> bytes:
+    """Return a key for caches: the line in UTF-8, with a 0 in the place of each digit."""
+    return line.encode(errors="replace").translate(_ZEROS)
 
 
 def file_key(target: str) -> str:

@@ -8,6 +8,8 @@ _MOST_ELEMENTS = 450_000
 # A page of more characters than this has less room for elements, and may have no more text.
 _LONG_PAGE = 12_000_000
 _MOST_ATTRIBUTES = 2_000_000
+# The elements of a page of fewer characters are counted only if all of it has to be cleaned.
+SHORT_PAGE = 200_000
 # Each link repeats the base URL, so that length bounds them too.
 _MOST_LINKS = 200_000
 _LONGEST_LINKS = 25_000_000
@@ -27,7 +29,7 @@ def check_source(html: str) -> None:
 
 
 def check_elements(body: Element, html: str, base_url: str) -> None:
-    elements, most_links = body.xpath("count(.//*)"), _LONGEST_LINKS // (len(base_url) + 1)
+    elements, most_links = body.xpath("count(descendant::*)"), _LONGEST_LINKS // (len(base_url) + 1)
     assert isinstance(elements, float)
     if elements > (most := _most_elements(html)):
         raise OverLimitError(most, "elements")

@@ -1,10 +1,9 @@
 """Find a page's navbar: the bars of short links that it opens with."""
 
-from itertools import groupby, islice
+from itertools import islice
 
 from xxhash import xxh32_hexdigest
 
-from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tags import Element
 
 Navbar = tuple[str, ...]
@@ -22,21 +21,19 @@ _SAME_NAVBAR = 0.4
 
 def find_navbar(body: Element) -> Navbar:
     """Return the navbar's labels, or nothing for a page without one."""
-    links = [
-        (link, label)
-        for link in islice(body.iter_elements("a"), _LINKS_READ)
-        if (label := link.text.strip()) and size_of(label) <= _LONGEST_LABEL
-    ]
     labels: list[str] = []
-    for _, neighbours in groupby(links, lambda pair: _bar_of(pair[0])):
-        if len(bar := list(neighbours)) >= _FEWEST_LABELS:
-            labels += [label for _, label in bar]
-    return tuple(labels[:_LABELS_KEPT])
-
-
-def _bar_of(link: Element) -> object:
-    """The links of one bar meet within three levels, as in `ul > li > span > a`."""
-    return next(islice(link.ancestors, 2, None), None)
+    bar, start = None, 0  # the present bar, and its first label
+    for link in islice(body.iter_elements("a"), _LINKS_READ):
+        if (label := link.text.strip()) and len(label.encode(errors="replace")) <= _LONGEST_LABEL:
+            # The links of one bar meet within three levels, as in `ul > li > span > a`.
+            if (its_bar := link.parent.parent.parent) != bar:  # type: ignore[union-attr]
+                if len(labels) - start < _FEWEST_LABELS:
+                    del labels[start:]
+                bar, start = its_bar, len(labels)
+            labels.append(label)
+            if len(labels) >= _LABELS_KEPT and len(labels) - start >= _FEWEST_LABELS:
+                return tuple(labels[:_LABELS_KEPT])
+    return tuple(labels if len(labels) - start >= _FEWEST_LABELS else labels[:start])
 
 
 def navbar_hash(navbar: Navbar) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -9,8 +10,6 @@ from urllib.parse import quote, unquote
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.urls import absolute_url
 
-# This attribute marks the elements that make up the pager.
-PAGER = "_pager"
 # No article has more parts than this requested or waited for.
 MOST_PARTS = 50
 
@@ -36,7 +35,7 @@ _SCRIPT_CALL = re.compile(
 _SCRIPT_COUNT = re.compile(r"""(?:countPage|pageCount|totalPages?)\s*=\s*['"]?(\d{1,3})""", re.I)
 _SCRIPT_CURRENT = re.compile(r"""(?:currentPage|curPage|pageIndex)\s*=\s*['"]?(\d{1,3})""", re.I)
 # In characters: what a pager says besides its links, as in "Page 2 of 3".
-_LONGEST_CAPTION = 30
+LONGEST_CAPTION = 30
 _LONGEST_SCRIPT = 6000
 
 
@@ -46,8 +45,28 @@ class Pager(NamedTuple):
     urls: dict[int, str]  # of the other parts that it names
 
 
-def find_pager(body: Element, url: str, base_url: str, scripts: list[Element]) -> Pager | None:
-    """Call it before scripts are removed."""
+def find_pager(body: Element, url: str, base_url: str) -> Pager | None:
+    """A pager that a script writes is found only in a bare tree."""
+    if linked := _linked_pager(body, url, base_url):
+        return linked[0]
+    scripts, readings = body.find_all("script"), list(_readings(absolute_url(url, "") or url))
+    written = (_written_by_script(scripts, url, *reading) for reading in reversed(readings))
+    return next(filter(None, written), None)
+
+
+def remove_pager(body: Element, url: str, base_url: str) -> None:
+    """Empty the pager in a copy of a body."""
+    linked = _linked_pager(body, url, base_url)
+    for box in list(map(_box_of, linked[1])) if linked else ():
+        box.clear()
+
+
+@lru_cache(maxsize=1 << 12)
+def may_lead_to_a_part(label: str) -> bool:
+    return bool(label and (_NUMBERED.fullmatch(label) or _STEP.fullmatch(label)))
+
+
+def _linked_pager(body: Element, url: str, base_url: str) -> tuple[Pager, list[Element]] | None:
     readings = list(_readings(absolute_url(url, "") or url))
     # Every part's URL has the end of the file's name, unless it is relative to this one's.
     stems = {
@@ -57,20 +76,14 @@ def find_pager(body: Element, url: str, base_url: str, scripts: list[Element]) -
     links = [
         link
         for link in body.select(selector)
-        if 0 < len(label := link.text.strip()) <= _LONGEST_CAPTION
-        and (_NUMBERED.fullmatch(label) or _STEP.fullmatch(label))
+        if len(label := link.text.strip()) <= LONGEST_CAPTION and may_lead_to_a_part(label)
     ]
     found = filter(None, (_pager_of(links, *reading, base_url) for reading in readings if links))
-    if best := max(found, key=lambda pair: len(pair[0].urls), default=None):
-        for link in best[1]:
-            _mark(link)
-        return best[0]
-    written = (_written_by_script(scripts, url, *reading) for reading in reversed(readings))
-    return next(filter(None, written), None)
+    return max(found, key=lambda pair: len(pair[0].urls), default=None)
 
 
 def is_pager_label(label: str) -> bool:
-    return len(label) <= _LONGEST_CAPTION and bool(_STEP.fullmatch(label))
+    return len(label) <= LONGEST_CAPTION and bool(_STEP.fullmatch(label))
 
 
 def _readings(url: str) -> Iterator[tuple[str, int]]:
@@ -120,16 +133,16 @@ def _pager_of(
     return Pager(key, own, {n: url for n, url in urls.items() if n != own}), members
 
 
-def _mark(link: Element) -> None:
-    """Mark the link, and the elements around it that hold little but such links."""
+def _box_of(link: Element) -> Element:
+    """Return the outermost element around *link* that holds little but such links."""
     pager = link
     while isinstance(parent := pager.parent, Element) and parent.tag != "body":
         strings = islice(parent.stripped_strings, 4 * MOST_PARTS)
         caption = "".join(s for s in strings if len(s) > 20 or not _IN_PAGER.fullmatch(s))
-        if len(caption) > _LONGEST_CAPTION / 2 or caption[-1:] in _STOPS or parent.find("img"):
+        if len(caption) > LONGEST_CAPTION / 2 or caption[-1:] in _STOPS or parent.find("img"):
             break
         pager = parent
-    pager.attrs[PAGER] = ""
+    return pager
 
 
 def _written_by_script(scripts: list[Element], url: str, key: str, own: int) -> Pager | None:

@@ -1,43 +1,27 @@
-"""A page on its way through a method. It is parsed, and its blocks are tabled, when first asked."""
+"""A page while one call works on it. Its trees end with the call: parsing again is cheap."""
 
-from collections.abc import Callable
-
+from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.page import Page
-from famex_scrapy.page.table import BlockTable, block_table
-from famex_scrapy.page.tree import Tree, parse
+from famex_scrapy.page.tree import Tree
 
 
 class ParsedPage:
-    def __init__(self, url: str, load: Callable[[], Page]) -> None:
-        """*load* returns the page, from the spool if it was held."""
-        self.url, self.load = url, load
-        self._tree: Tree | None = None
-        self._table: BlockTable | None = None
-        self._stays_parsed = True
+    def __init__(self, page: Page) -> None:
+        self.page, self.url = page, page.url
+        self._tree = Tree(page.url, page.html)
 
-    @classmethod
-    def of(cls, page: Page) -> "ParsedPage":
-        return cls(page.url, lambda: page)
+    @property
+    def head(self) -> Tree:
+        """The tree as it is now. Its title and meta tags can be read even if it is used up."""
+        return self._tree
 
     @property
     def tree(self) -> Tree:
-        tree = self._tree or parse(self.url, self.load().html)
-        if self._stays_parsed:
-            self._tree = tree
-        return tree
+        """A whole tree: the bare one, unless somebody has asked for the clean one."""
+        if self._tree.is_used_up:
+            self._tree = Tree(self.url, self.page.html)
+        return self._tree
 
     @property
-    def table(self) -> BlockTable:
-        if self._table is None:
-            self._table = block_table(self.url, self.tree)
-        return self._table
-
-    def drop_tree(self) -> None:
-        """Free the tree, which is many times the size of the HTML. Each later use parses again."""
-        self._tree, self._stays_parsed = None, False
-
-    def keep_tree(self) -> None:
-        self._stays_parsed = True
-
-    def drop_table(self) -> None:
-        self._table = None
+    def clean_tree(self) -> Tree:
+        return tree if (tree := self.tree).is_clean else cleaned(tree)

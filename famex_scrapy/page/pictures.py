@@ -1,8 +1,9 @@
 """A page's pictures, as absolute URLs with their labels."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
+from famex_scrapy.page.keys import file_key
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.text import tidy
@@ -15,6 +16,7 @@ _LAZY_SOURCES = (
     *("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-original-src"),
     *("data-lazy", "data-echo", "data-url", "lazy-src", "zoomfile", "file"),
 )
+_LAZY_NAMES = frozenset(_LAZY_SOURCES)
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s+(?:(\d{1,5}(?:\.\d+)?)[wx])?[^,]*|$)")
 _PLACEHOLDER = re.compile(
@@ -32,9 +34,8 @@ _NOT_THE_ARTICLES = (
 
 def image_source(image: Element) -> str:
     """Return the plain source if it is real, or else the largest that the image offers."""
-    attributes = image.attrs
     source = image.attr("src") or ""
-    if any(name in _LAZY_SOURCES for name in attributes):
+    if not _LAZY_NAMES.isdisjoint(image.attrs):
         source = next(filter(None, map(image.attr, _LAZY_SOURCES)), None) or source
     if _is_real(source):
         return source
@@ -66,19 +67,22 @@ def pictures(images: Iterable[Element], base_url: str) -> list[Link]:
     return list(found.values())
 
 
-def pictures_beside(headline: Element, last: Element | None) -> list[Element]:
+def pictures_beside(
+    headline: Element, last: Element | None, boilerplate: Container[str]
+) -> list[Element]:
     """Return the images in the article's wrapper, up to its *last* container if it has text."""
     above_last = set((last or headline).ancestors)
     area = next(element for element in headline.ancestors if element in above_last)
     if not isinstance(area, Element) or (last and area.tag in {"body", "html"}):
         return []
     images = []
-    for element in area.iter_elements({"img", (last or headline).tag}):
+    for element in area.iter_elements(("img", (last or headline).tag)) if area.find("img") else ():
         if element == last:
             break
-        if element.tag == "img" and not element.closest(_NOT_THE_ARTICLES):
+        if element.tag == "img" and file_key(image_source(element)) not in boilerplate:
             link = element.closest("a[href]")
-            if link is None or _PICTURE_LINK.search(link.attr("href") or ""):
+            is_teaser = link and not _PICTURE_LINK.search(link.attr("href") or "")
+            if not (is_teaser or element.closest(_NOT_THE_ARTICLES)):
                 images.append(element)
     return images
 

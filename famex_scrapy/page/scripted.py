@@ -10,7 +10,7 @@ from famex_scrapy.page.toolkit import parse_fragment
 
 _ASKS_FOR_SCRIPTS = re.compile(r"java\s?script|\bJS\b|启用脚本", re.I)
 # What a shell shows until its script has run.
-_PLACEHOLDER = re.compile(
+PLACEHOLDER = re.compile(
     rf"{_ASKS_FOR_SCRIPTS.pattern}|loading|加载|載入|読み込み|로딩|загрузка|\.\.\.|…|\{{\{{", re.I
 )
 # In bytes: a request for scripts is shorter than the first, and a body longer than the second.
@@ -34,27 +34,32 @@ _FEWEST_ENTRIES = 5
 _MOST_FALLBACKS = 500
 
 
-def use_fallbacks(body: Element, fallbacks: list[Element]) -> bool:
-    """Put what <noscript> offers into the page. Tell whether it asks for scripts instead."""
-    asks, own_size = False, None
-    for fallback in fallbacks[:_MOST_FALLBACKS]:
-        markup = fallback.text
-        if len(markup) < _SHORTEST_BODY and "<img" not in markup:
-            asks = asks or bool(_ASKS_FOR_SCRIPTS.search(markup))
+def use_fallbacks(body: Element) -> None:
+    """Put what <noscript> offers into the page: a lazy picture, or the body."""
+    own_size = None
+    for fallback in body.find_all("noscript", limit=_MOST_FALLBACKS):
+        if len(markup := fallback.text) < _SHORTEST_BODY and "<img" not in markup:
             continue
         content = parse_fragment(markup).remove("script,style,iframe")
         text = "".join(content.stripped_strings)
-        if size_of(text) <= _LONGEST_REQUEST and _ASKS_FOR_SCRIPTS.search(text):
-            asks = True
-        elif fallback.closest("body") is None:
-            continue
-        elif not text and (image := content.find("img")):
+        if not text and (image := content.find("img")):
             _use_picture(fallback, image)
-        elif size_of(text) >= _SHORTEST_BODY:
+        elif size_of(text) >= _SHORTEST_BODY and not _is_request(text):
             own_size = size_of(_own_text(body)) if own_size is None else own_size
             if size_of(_own_text(content)) > max(own_size, _SHORTEST_BODY / 2):
                 fallback.replace_with(*content)
-    return asks
+
+
+def asks_for_scripts(root: Element) -> bool:
+    markups = (fallback.text for fallback in root.find_all("noscript", limit=_MOST_FALLBACKS))
+    return any(
+        _is_request("".join(parse_fragment(markup).remove("style").stripped_strings))
+        for markup in filter(_ASKS_FOR_SCRIPTS.search, markups)
+    )
+
+
+def _is_request(text: str) -> bool:
+    return size_of(text) <= _LONGEST_REQUEST and bool(_ASKS_FOR_SCRIPTS.search(text))
 
 
 def is_shell(body: Element, *, asks_for_scripts: bool) -> bool:
@@ -63,7 +68,7 @@ def is_shell(body: Element, *, asks_for_scripts: bool) -> bool:
     if not (asks_for_scripts or has_mount):
         return False
     own = _own_text(body)
-    is_short_page = own and body.find("h1") and not _PLACEHOLDER.search(own)
+    is_short_page = own and body.find("h1") and not PLACEHOLDER.search(own)
     if is_short_page or size_of(own) >= _MOST_IN_A_SHELL:
         return False
     return sum(not link.closest(_FRAME) for link in body.iter_elements("a")) < _FEWEST_ENTRIES

@@ -1,6 +1,7 @@
 """What ends a sentence, in any script."""
 
 import re
+from collections.abc import Sequence
 
 # Chinese, Devanagari, Arabic and Urdu, Armenian, Ethiopic, Myanmar, Khmer, Tibetan.
 UNAMBIGUOUS_STOPS = "。！？｡．।॥؟۔։።။។།"
@@ -21,6 +22,12 @@ def count_full_stops(text: str) -> int:
 
 def ends_sentence(text: str) -> bool:
     return text[-1:] in _ENDING_SET
+
+
+def rough_size(blocks: Sequence[str]) -> int:
+    """Estimate the `size_of` many blocks from the start of the longest."""
+    sample = max(blocks, key=len, default="")[:200]
+    return sum(map(len, blocks)) * size_of(sample) // (len(sample) or 1)
 
 
 def size_of(text: str) -> int:

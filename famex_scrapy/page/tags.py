@@ -1,6 +1,10 @@
 """The parser's node types, and the kinds of tags."""
 
+from collections.abc import Callable
+
 from turbohtml import Element as Element
+from turbohtml import Node as Node
+from turbohtml import NodeFilter, NodeIterator, XPath
 from turbohtml import Text as Text
 
 BLOCK_TAGS = frozenset(
@@ -21,3 +25,12 @@ FOREIGN_SCOPES = ",".join(
     f"[itemtype$='/{kind}']"
     for kind in "Comment UserComments Answer Book Movie ImageObject".split()
 )
+
+
+def attribute_reader(xpath: str) -> Callable[[Element], list[str]]:
+    """The parser lists attributes' values much faster than a loop over the elements could."""
+    return XPath(xpath)  # type: ignore[return-value]
+
+
+def text_nodes(root: Element) -> list[Text]:
+    return list(NodeIterator(root, NodeFilter.SHOW_TEXT))  # type: ignore[arg-type]

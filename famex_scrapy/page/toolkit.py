@@ -1,7 +1,13 @@
-"""The parser's other tools, for `render/` and `metadata/`. Only this package imports it."""
+"""The parser's other tools, for `render/` and `fields/`. Only this package imports it."""
 
 from turbohtml import Markdown, parse_fragment
-from turbohtml.clean import OnDisallowed, Policy, Sanitizer, collapse_whitespace_node
+from turbohtml.clean import (
+    OnDisallowed,
+    Policy,
+    Sanitizer,
+    collapse_whitespace_node,
+    strip_comments_node,
+)
 from turbohtml.detect import LanguageDetection, detect_language
 
 __all__ = [
@@ -13,4 +19,5 @@ __all__ = [
     "collapse_whitespace_node",
     "detect_language",
     "parse_fragment",
+    "strip_comments_node",
 ]

@@ -8,12 +8,27 @@ from xxhash import xxh3_64_intdigest
 _FETCHABLE = ("http://", "https://", "ftp://")
 _HOST = re.compile(r"[^:/?#]+://(?:[^/?#]*@)?([^/?#]*)")
 _WAY_TO_A_PAGE = re.compile(r"^https?://(?:[^/?#]*@)?(?:www\.)?|#.*", re.S)
+_INDEX_URL = re.compile(
+    r"[/?&](?:\w*lists?|channels?|columns?|search)(?:[/.=?]|[_-]?\d|$)"
+    r"|[/?&](?:categor(?:y|ies)|tags?)(?:[/=][^.]*(?:index\.html)?)?$"
+    r"|[/?&](?:page|paged|index)[/=_-]?\d{1,3}\b|/archives(?:/\d{4}(?:/\d\d)?)?/(?:index\.html)?$",
+    re.I,
+)
 
 
 def host_of(url: str) -> str:
     """Return the host with its port, or nothing for a file."""
     match = _HOST.match(url)
     return match[1].lower() if match else ""
+
+
+def path_of(url: str) -> str:
+    return "/" + "".join(url.split("/", 3)[3:])
+
+
+def has_index_url(url: str) -> bool:
+    """Tell whether a URL is worded as those of listings are."""
+    return _INDEX_URL.search(path_of(url)) is not None
 
 
 def ascii_host(host: str) -> str:
@@ -42,7 +57,6 @@ def page_key(url: str) -> int:
 
 
 def _joined(base_url: str, target: str) -> str:
-    # Not the parser's own `resolve_links`: in 1.16.5 some international hosts overrun its buffer.
     try:
         return join_url(base_url, target)
     except ValueError:

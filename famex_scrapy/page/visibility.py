@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from copy import copy
 from itertools import islice
 
 from famex_scrapy.page.sentences import count_full_stops, size_of
@@ -9,9 +10,9 @@ from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import EMBED_TAGS, HEADING_TAGS, Element
 
 # Forms are not among them: ASP.NET wraps whole pages in one.
-_NEVER_TEXT = frozenset(
+NO_TEXT = EMBED_TAGS | frozenset(
     "script style noscript select textarea svg title template dialog canvas datalist noembed "
-    "noframes rp rt annotation".split()
+    "noframes rp rt annotation button".split()
 )
 # Classes that style sheets hide, or that name a control: text for screen readers, Sphinx's
 # permalinks and source links, the edit links of wikis and the tooltips of Doxygen.
@@ -19,7 +20,9 @@ _HIDDEN_BY_NAME = (
     ".sr-only,.visually-hidden,.screen-reader-text,.headerlink,[class*=editsection],div.ttc,"
     ".viewcode-link,.viewcode-back"
 )
-_MAYBE_HIDDEN = Sought(f"[style*=none i],[style*=hidden i],[hidden],{_HIDDEN_BY_NAME}")
+MAYBE_HIDDEN = Sought(
+    f"[style*=none i][style*=display i],[style*=visibility],[hidden],{_HIDDEN_BY_NAME}"
+)
 _HIDING_STYLE = re.compile(
     r"display(?<![\w-].{7})\s*:\s*none|visibility(?<![\w-].{10})\s*:\s*hidden"
 )
@@ -46,23 +49,28 @@ _LONGEST_CONTROL = 20
 _DATE = re.compile(r"\d{4}[-/.年]\d")
 _PHOTOGRAPH = re.compile(r"\.(?:jpe?g|webp|avif)\b|upload|/media/", re.I)
 _BRACKETS = "[]()【】 \n"
+_HEADINGS = HEADING_TAGS | {"dt"}
 
 
-def remove_unreadable(body: Element, classes: str) -> None:
+def empty_non_text(body: Element) -> None:
     """Elements are emptied in place, so that `:nth-of-type` counts as in the page's source."""
-    for element in list(body.iter_elements(_NEVER_TEXT | EMBED_TAGS | {"button"})):
+    for element in list(body.iter_elements(NO_TEXT)):
         if element.tag != "button":
             element.clear()
         elif not _is_heading_button(element):
             images = list(element.iter_elements("img"))  # a button around a picture enlarges it
             element.clear()
             element.extend([image for image in images if _is_large(image)])
-    _remove_heading_controls(body)
-    page = _PageText(body)
+
+
+def remove_hidden(body: Element, classes: str, whole_page: Element) -> None:
+    """*body* is the *whole_page*, or a copy of a part of it."""
+    if not (found := MAYBE_HIDDEN.within(body, classes)):
+        return
+    page = _PageText(whole_page)
     # Inner ones first: a hidden panel is judged without the hidden menus in it.
-    for element in reversed(_MAYBE_HIDDEN.within(body, classes)):
-        style = (element.attr("style") or "").lower()
-        if element.attr("hidden") is not None or _HIDING_STYLE.search(style):
+    for element in reversed(found):
+        if is_hidden(element):
             if element.tag == "img":
                 element.extract()
             elif not _can_be_opened(element, page):
@@ -71,12 +79,17 @@ def remove_unreadable(body: Element, classes: str) -> None:
             element.clear()
 
 
+def is_hidden(element: Element) -> bool:
+    style = element.attr("style")
+    return element.attr("hidden") is not None or bool(style and _HIDING_STYLE.search(style.lower()))
+
+
 class _PageText:
     """Counts a page's strings when first asked: most pages hide no prose."""
 
     def __init__(self, body: Element) -> None:
         self._body = body
-        self._counts: Counter[str] = Counter()
+        self._counts: dict[str, int] = {}
         self._size = 0
 
     def share_of(self, size: int) -> float:
@@ -87,12 +100,12 @@ class _PageText:
         """Return how much of *strings* also stands elsewhere on the page."""
         self._count()
         own = Counter(strings)
-        return sum(size_of(text) * n for text, n in own.items() if self._counts[text] > n)
+        return sum(size_of(text) * n for text, n in own.items() if self._counts.get(text, 0) > n)
 
     def _count(self) -> None:
         if not self._counts:
-            self._counts.update(self._body.stripped_strings)
-            self._size = size_of("".join(self._counts.elements()))
+            strings = list(copy(self._body).remove("script,style,noscript").stripped_strings)
+            self._counts, self._size = Counter(strings), size_of("".join(strings)) or 1
 
 
 def _can_be_opened(element: Element, page: _PageText) -> bool:
@@ -157,16 +170,15 @@ def _is_large(image: Element) -> bool:
     return bool(has_sizes or len(width) > 2 or _PHOTOGRAPH.search(image.attr("src") or ""))
 
 
-def _remove_heading_controls(body: Element) -> None:
+def remove_heading_controls(body: Element) -> None:
     """Remove permalink marks, and a link such as "edit" that stands beside several headings."""
     by_label: dict[str, list[Element]] = {}
-    for heading in body.iter_elements(HEADING_TAGS | {"dt"}):
-        if len(heading) < 2:
-            continue
-        for link in heading.iter_elements("a"):
-            label = link.text.strip()
-            if not 0 < len(label) <= _LONGEST_CONTROL or label == heading.text.strip():
-                continue
+    with_parts = [heading for heading in body.iter_elements(_HEADINGS) if len(heading) > 1]
+    for heading, link in [(h, link) for h in with_parts for link in h.find_all("a")]:
+        if (
+            0 < len(label := link.text.strip()) <= _LONGEST_CONTROL
+            and label != heading.text.strip()
+        ):
             wrapper = link.parent
             is_wrapped = isinstance(wrapper, Element) and wrapper.text.strip(_BRACKETS) == label
             control = wrapper if is_wrapped and isinstance(wrapper, Element) else link

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import starmap, takewhile
 from pathlib import Path
@@ -13,7 +13,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from famex_scrapy.body import Body
-from famex_scrapy.checks import HostSelectors
 from famex_scrapy.errors import OptionError
 from famex_scrapy.family.families import Family
 from famex_scrapy.item import BodyItem
@@ -21,6 +20,8 @@ from famex_scrapy.methods.method import Method
 from famex_scrapy.methods.selected import selectors_for
 from famex_scrapy.monitoring.figures import WorstPage
 from famex_scrapy.monitoring.health import Health, HostHealth
+from famex_scrapy.option_values import HostSelectors
+from famex_scrapy.page.page import Page
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.report.rules import rules_of, settings_entry
 from famex_scrapy.report.samples import Samples
@@ -55,10 +56,17 @@ class Report:
         self._groups: dict[str, list[tuple[str, float]]] = {}
         self._duplicates = 0
 
-    def add(self, family: Family, body: Body, item: BodyItem, suspect: WorstPage | None) -> None:
+    def add(
+        self,
+        family: Family,
+        body: Body,
+        item: BodyItem,
+        suspect: WorstPage | None,
+        load: Callable[[], Page | None],
+    ) -> None:
         self._kinds[item["kind"]] += 1
         if not self._is_json:
-            self._samples.add(family, body, item, suspect)
+            self._samples.add(family, body, item, suspect, load)
         if original := item["duplicate_of"]:
             self._duplicates += 1
             if original in self._groups or len(self._groups) < _GROUPS_SHOWN:

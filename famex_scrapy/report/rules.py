@@ -9,14 +9,15 @@ def rules_of(template: Template) -> dict[str, list[str]]:
     rules = {
         "body": list(map(_for_parsel, [template.body, *template.extras])),
         "dropped from it": list(map(_for_parsel, template.drop)),
-        "trimmed at its edges": template.edge_lines,
+        "trimmed at its edges": sorted(template.edge_lines | (template.edge_shapes or set())),
         "set aside": list(map(_for_parsel, template.asides)),
         "headline": [_for_parsel(template.headline or "")],
-        "cut from the title": template.site_names,
+        "cut from the title": sorted(template.site_names),
         "date": [_for_parsel(template.date or "")],
+        "sources": sorted(template.sources or ()),
         "credits": list(map(_for_parsel, template.bylines)),
         "properties": list(map(_for_parsel, template.property_boxes)),
-        "their labels": template.labels,
+        "their labels": sorted(template.labels),
     }
     return {name: values for name, values in rules.items() if any(values)}
 
@@ -24,10 +25,9 @@ def rules_of(template: Template) -> dict[str, list[str]]:
 def settings_entry(template: Template) -> Entry:
     """Return a host's value for FAMEX_SELECTORS. A template's drops are relative, and its not."""
     containers = [template.body, *template.extras]
-    drops = [f"{c} {d.removeprefix(':scope ')}" for c in containers for d in template.drop]
     entry: Entry = {
         "body": _for_parsel(", ".join(containers)),
-        "drop": list(map(_for_parsel, drops)),
+        "drop": list(map(_for_parsel, template.drop_selectors)),
         "title": _for_parsel(template.headline or ""),
         "published": _for_parsel(template.date or ""),
     }

@@ -2,15 +2,17 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from famex_scrapy.body import Body, Decision
+from famex_scrapy.body import Body
 from famex_scrapy.family.families import Family
 from famex_scrapy.item import BodyItem
 from famex_scrapy.monitoring.figures import WorstPage
+from famex_scrapy.page.page import Page
+from famex_scrapy.report.decisions import Decision, decisions
 
 _FAMILIES_WATCHED = 300
 _URLS_PER_FAMILY = 20
@@ -59,7 +61,14 @@ class Samples:
         views = (view for view in self._views.values() if view.family.host == host)
         return sorted(views, key=lambda view: -view.kinds.total())
 
-    def add(self, family: Family, body: Body, item: BodyItem, suspect: WorstPage | None) -> None:
+    def add(
+        self,
+        family: Family,
+        body: Body,
+        item: BodyItem,
+        suspect: WorstPage | None,
+        load: Callable[[], Page | None],
+    ) -> None:
         if family.key not in self._views and len(self._views) >= _FAMILIES_WATCHED:
             worst = heapq.nlargest(
                 _FAMILIES_WATCHED // 2, self._views.values(), lambda v: self._rank(v.family.host)
@@ -69,27 +78,23 @@ class Samples:
         view.kinds[item["kind"]] += 1
         if len(view.urls) < _URLS_PER_FAMILY:
             view.urls.append((item["url"], item["kind"]))
-        role = "suspect" if suspect else "listing" if body.listing else "article"
+        role = "suspect" if suspect else "listing" if body.verdict.is_listing else "article"
         is_wanted = sum(sample.role == role for sample in view.samples) < _SAMPLES_WANTED[role]
-        if is_wanted and len(body.blocks) <= _LARGEST_SAMPLE and (runs := _runs(body.decisions())):
+        page = load() if is_wanted and len(body.content.blocks) <= _LARGEST_SAMPLE else None
+        if page and not page.refusal and (runs := _runs(decisions(page, body))):
             shown, more = runs[:_RUNS_PER_SAMPLE], max(0, len(runs) - _RUNS_PER_SAMPLE)
-            caption = f"{item['kind']}, by {body.method}"
-            view.samples.append(_Sample(role, item["url"], body.title, caption, shown, more))
+            caption = f"{item['kind']}, by {body.verdict.method}"
+            view.samples.append(_Sample(role, item["url"], body.fields.title, caption, shown, more))
             view.samples.sort(key=lambda sample: list(_SAMPLES_WANTED).index(sample.role))
 
 
-def _runs(decisions: list[Decision]) -> list[_Run]:
+def _runs(decisions: Iterable[Decision]) -> list[_Run]:
     runs = []
-    for (kept, reason), group in groupby(
-        decisions, lambda d: (d.kept, d.reason.partition(", on ")[0])
-    ):
+    for (kept, reason), group in groupby(decisions, lambda d: (d.kept, d.reason)):
         blocks = list(group)
         texts = [
             d.text[:_BLOCK_LENGTH] + "…" * (len(d.text) > _BLOCK_LENGTH)
             for d in blocks[:_BLOCKS_PER_RUN]
         ]
-        same = len({decision.reason for decision in blocks}) == 1
-        runs.append(
-            _Run(kept, blocks[0].reason if same else reason, texts, len(blocks) - len(texts))
-        )
+        runs.append(_Run(kept, reason, texts, len(blocks) - len(texts)))
     return runs

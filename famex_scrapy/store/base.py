@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-# Raise it with any change to what is stored, and migrate: tests/store/ keeps a file of each.
-FORMAT_VERSION = 2
+# Raise it with any change to what is stored, and convert the older ones in `upgrades.py`.
+FORMAT_VERSION = 3
 # A key that this many bodies of one length class have, such as a form letter's sentence, tells
 # nothing more. Leaving later bodies off its list keeps every look-up short.
 MOST_BODIES_PER_KEY = 8

@@ -11,10 +11,10 @@ from redis.backoff import NoBackoff
 from redis.connection import parse_url
 from redis.retry import Retry
 
-from famex_scrapy.checks import without_password
 from famex_scrapy.errors import StoreError
-from famex_scrapy.store import format_1
+from famex_scrapy.option_values import without_password
 from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
+from famex_scrapy.store.upgrades import page_of, upgraded_entries
 
 logger = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -108,8 +108,11 @@ class RedisStore:
         """Raise unless Redis answers and holds a format that we read, or nothing of ours yet."""
         try:
             found = self._client.get(f"{_PREFIX}format")
-            if found in (None, b"1"):
-                self._upgrade()
+            if found in (None, b"1", b"2"):
+                if found != b"2":
+                    self._find_originals()
+                self._upgrade_entries()
+                self._client.set(f"{_PREFIX}format", FORMAT_VERSION)
             elif found != str(FORMAT_VERSION).encode():
                 raise StoreError(
                     f"{self._name} has format {found!r}, and this famex-scrapy reads up to"
@@ -118,13 +121,24 @@ class RedisStore:
         except (redis.RedisError, TypeError) as error:
             raise StoreError(f"Can't use {self._name}: {error}") from None
 
-    def _upgrade(self) -> None:
+    def _find_originals(self) -> None:
         upgrade = self._client.register_script(_UPGRADE)
         bodies = self._client.hscan_iter(f"{_PREFIX}bodies", count=_UPGRADE_BATCH)
         while batch := list(islice(bodies, _UPGRADE_BATCH)):
-            pairs = [(page, id_) for id_, record in batch if (page := format_1.page_of(record))]
+            pairs = [(page, id_) for id_, record in batch if (page := page_of(record))]
             upgrade(args=[value for pair in pairs for value in pair])
-        self._client.set(f"{_PREFIX}format", FORMAT_VERSION)
+
+    def _upgrade_entries(self) -> None:
+        """Unlike later calls, these raise in an outage: the format's number must stay then."""
+        client: Any = self._client
+        lessons = f"{_PREFIX}lessons"
+        names = [name.decode(errors="replace") for name in client.hkeys(lessons)]
+
+        def load(name: str) -> str:
+            return str((client.hget(lessons, name) or b"").decode(errors="replace"))
+
+        for name, value in upgraded_entries(names, load):
+            client.hdel(lessons, name) if value is None else client.hset(lessons, name, value)
 
     def load(self, name: str) -> str | None:
         value: Any = self._unless_out(lambda: self._client.hget(f"{_PREFIX}lessons", name))

@@ -1,15 +1,13 @@
 """Keep the recently used entries of one kind in memory, and the rest in the store, as JSON."""
 
-import json
 import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from itertools import islice
 from typing import Any, Generic, Protocol, TypeVar
 
-from xxhash import xxh32_hexdigest
-
 from famex_scrapy.store.base import Store
+from famex_scrapy.store.entries import DAMAGE, decoded, encoded
 
 logger = logging.getLogger(__name__)
 
@@ -66,8 +64,8 @@ class Shelf(Generic[_E]):
         name = f"{self._kind}:{key}"
         try:
             text = self._store.load(name)
-            return self._from_json(key, _decoded(text)) if text else None
-        except (AttributeError, IndexError, KeyError, TypeError, ValueError):
+            return self._from_json(key, decoded(text)) if text else None
+        except DAMAGE:
             logger.warning("The store's entry %s is damaged, and will be learned again", name)
             return None
 
@@ -83,7 +81,7 @@ class Shelf(Generic[_E]):
             self._before_saving(key)
         if key in self._changed:
             self._changed.remove(key)
-            self._store.save(f"{self._kind}:{key}", _encoded(self._entries[key].to_json()))
+            self._store.save(f"{self._kind}:{key}", encoded(self._entries[key].to_json()))
 
     def save_all(self) -> None:
         for key in list(self._changed):
@@ -99,16 +97,3 @@ class Shelf(Generic[_E]):
             weight -= self._weights[key]
             self.save(key)
             self.forget(key)
-
-
-def _encoded(value: Any) -> str:
-    """With a checksum, since a changed byte in a selector would still be valid JSON."""
-    text = json.dumps(value)
-    return f"{text}\n{xxh32_hexdigest(text.encode())}"
-
-
-def _decoded(stored: str) -> Any:
-    text, _, checksum = stored.partition("\n")  # format 1 has none
-    if checksum and checksum != xxh32_hexdigest(text.encode()):
-        raise ValueError("wrong checksum")
-    return json.loads(text)

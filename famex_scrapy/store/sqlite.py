@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from famex_scrapy.errors import StoreError
-from famex_scrapy.store import format_1
 from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
 from famex_scrapy.store.database import open_database
+from famex_scrapy.store.upgrades import page_of, upgraded_entries
 
 _APPLICATION_ID = int.from_bytes(b"famx")
 _TEMPORARY_BATCH = 100
 # A posting's key is the body's key, with its length class as the low byte. `originals` has each
 # page's body, and its postings' keys as JSON, so that they can be removed with it.
-_UPGRADE = """
+_TABLES = """
 CREATE TABLE IF NOT EXISTS lessons (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, record BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS postings (key INTEGER, body INTEGER, PRIMARY KEY (key, body))
@@ -29,6 +29,8 @@ REPLACE INTO originals SELECT page_of(record) AS page, id, coalesce(keys, '[]') 
 DELETE FROM bodies WHERE id NOT IN (SELECT body FROM originals);
 DELETE FROM postings WHERE body NOT IN (SELECT id FROM bodies)
 """
+_LOAD = "SELECT value FROM lessons WHERE name = ?"
+_SAVE = "REPLACE INTO lessons VALUES (?, ?)"
 _OWN = "SELECT id, record, postings FROM originals JOIN bodies ON id = body WHERE page = ?"
 _SEARCH = """
 SELECT record FROM bodies WHERE id != ? AND id IN (
@@ -54,11 +56,11 @@ class SqliteStore:
         self._database = open_database(path, _APPLICATION_ID, FORMAT_VERSION, _upgrade)
 
     def load(self, name: str) -> str | None:
-        values = self._column("SELECT value FROM lessons WHERE name = ?", name)
+        values = self._column(_LOAD, name)
         return str(values[0]) if values else None
 
     def save(self, name: str, value: str) -> None:
-        self._column("REPLACE INTO lessons VALUES (?, ?)", name, value)
+        self._column(_SAVE, name, value)
 
     def names(self) -> list[str]:
         return self._column("SELECT name FROM lessons")
@@ -141,6 +143,17 @@ class SqliteStore:
 
 
 def _upgrade(database: sqlite3.Connection) -> None:
-    database.create_function("page_of", 1, format_1.page_of, deterministic=True)
-    for statement in _UPGRADE.split(";"):  # `executescript` would end the transaction
-        database.execute(statement)
+    execute = database.execute
+    if not execute("SELECT 1 FROM sqlite_master WHERE name = 'originals'").fetchone():
+        database.create_function("page_of", 1, page_of, deterministic=True)
+        for statement in _TABLES.split(";"):  # `executescript` would end the transaction
+            execute(statement)
+
+    def load(name: str) -> str | None:
+        return next((str(value) for (value,) in execute(_LOAD, (name,))), None)
+
+    for name, value in upgraded_entries((n for (n,) in execute("SELECT name FROM lessons")), load):
+        if value is None:
+            execute("DELETE FROM lessons WHERE name = ?", (name,))
+        else:
+            execute(_SAVE, (name, value))

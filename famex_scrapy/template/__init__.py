@@ -1,1 +1,1 @@
-"""Templates: where a layout keeps its body, how a page is checked against one, and read by it."""
+"""The frozen template, and reading by it. `reading.py` has the steps in their order."""

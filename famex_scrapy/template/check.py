@@ -1,31 +1,38 @@
-"""Check a match with the dictionary: each rare, unlinked string of the page must be explained."""
+"""Check a reading with the dictionary: each rare, unlinked string of the page must be explained."""
 
-from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from enum import Enum
+from functools import lru_cache
 from itertools import chain
-from operator import attrgetter
+from math import inf
+from typing import NamedTuple
 
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.sentences import rough_size, size_of
 from famex_scrapy.page.steps import step_of
-from famex_scrapy.page.tags import CODE_TAGS, EMBED_TAGS, Element
+from famex_scrapy.page.tags import CODE_TAGS, EMBED_TAGS, Element, Node, attribute_reader
 from famex_scrapy.page.text import tidy
-from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.visibility import NO_TEXT
+from famex_scrapy.template.cutting import Cut
 from famex_scrapy.template.matching import Match
+from famex_scrapy.template.template import Template
 
 # A page may leave this many bytes unexplained, or this share of its body: a new kind of label.
 _SLACK = 60
 _SLACK_SHARE = 0.04
 _MOST_SLACK = 160
+# In bytes: this much rare text beside a main list is a section's name, and no headline or body.
+_SLACK_OF_A_LISTING = 24
+_NO_OWN_TEXT = ("a", *NO_TEXT)
 _MEDIA = EMBED_TAGS | {"img"}
 # Boxes that a site adds to its bodies stand within two levels of the container.
 _BOXES = ",".join(
     f":scope > * > {level} > :is(div,section,aside,nav,ul,p):is([class],[id])"
     for level in ("*", "* > *")
 )
+_NAMES_OF_BOXES = attribute_reader("*/*/*/@class|*/*/*/@id|*/*/*/*/@class|*/*/*/*/@id")
 _FEWEST_LINKS = 2
-_STRINGS = attrgetter("stripped_strings")
 
 
 class Doubt(Enum):
@@ -35,79 +42,124 @@ class Doubt(Enum):
     NO_HEADLINE = "its headline was not in the usual place"
 
 
-@dataclass(frozen=True, slots=True)
-class Check:
+class Check(NamedTuple):
     """Sizes are in bytes."""
 
     body_size: int
     unexplained: int
     set_aside: int  # rare text that slots without body explain
+    strays: list[str]  # the strings that are unexplained
     doubt: Doubt | None
 
 
-def check(tree: Tree, found: Match, boilerplate: Set[str]) -> Check:
-    """*boilerplate* has the keys of the strings that several of the site's pages have.
+def doubt_of_container(found: Match, cut: Cut) -> Doubt | None:
+    """The check's first half, on the body that was cut out, while it still has its markup."""
+    body = cut.body
+    if next(body.stripped_strings, None) is None and not any(body.iter_elements(_MEDIA)):
+        return Doubt.EMPTY
+    if found.lacks_headline:
+        return Doubt.NO_HEADLINE
+    has_links = len(cut.link_labels) >= _FEWEST_LINKS
+    return Doubt.NEW_SLOT if has_links and _has_new_box(body, found.template) else None
 
-    The page is not walked in Python: the parser lists its strings, and sets subtract them.
-    """
-    template = found.template
-    inside = list(found.body.stripped_strings)
-    body_size = size_of("".join(inside))
+
+def check(found: Match, cut: Cut, blocks: Sequence[str], doubt: Doubt | None) -> Check:
+    """The second half, on the rest of the page. *blocks* are the body. It uses a bare tree up."""
+    template, body_size = found.template, rough_size(blocks)
     slack = min(max(_SLACK, _SLACK_SHARE * body_size), _MOST_SLACK)
-    unexplained, set_aside = _rare_text_outside(tree, found, inside, boilerplate, slack)
-    doubt = None
-    if unexplained > slack:
-        doubt = Doubt.UNEXPLAINED
-    elif not inside and next(found.body.iter_elements(_MEDIA), None) is None:
-        doubt = Doubt.EMPTY
-    elif template.headline and not tree.body.select_one(template.headline):
-        doubt = Doubt.NO_HEADLINE
-    elif _has_new_box(found, boilerplate):
-        doubt = Doubt.NEW_SLOT
-    return Check(body_size, unexplained, set_aside, doubt)
-
-
-def _rare_text_outside(
-    tree: Tree, found: Match, inside: list[str], boilerplate: Set[str], slack: float
-) -> tuple[int, int]:
-    """Return how much is unexplained, and how much the template's slots had to explain."""
-    strings = set(tree.body.stripped_strings).difference(inside) - boilerplate
-    strings.difference_update(_strings_of(tree.body.iter_elements("a")))
-    rare = {
-        string: size_of(text)
-        for string in strings
-        if masked_key(text := tidy(string)) not in boilerplate
-        and text not in tree.title
-        and (text == string or masked_key(string) not in boilerplate)  # as format 1 counted it
-    }
-    for code in rare.keys() & _strings_of(tree.body.iter_elements(CODE_TAGS)) if rare else ():
-        rare[code] = max(rare[code], _MOST_SLACK + 1)  # no command is too short to be missed
-    template, total = found.template, sum(rare.values())
-    known = chain(
-        ((held, template.drop[selector]) for selector, held in found.dropped.items()),
-        ((_strings_of(tree.body.select(s)), most) for s, most in template.asides.items()),
-    )
-    while sum(rare.values()) > slack and (slot := next(known, None)):
-        held = rare.keys() & slot[0]
-        if sum(map(rare.__getitem__, held)) <= slot[1]:
+    slack = _SLACK_OF_A_LISTING if template.is_listing else slack
+    rest, inside = _without_containers(found)
+    roots = [rest, *chain.from_iterable(cut.suspects.values())]
+    for root in roots:
+        for element in list(root.iter_elements(_NO_OWN_TEXT)):
+            element.clear()
+    rare = _rare_strings(roots, found)
+    total = left = sum(rare.values())
+    for strings, allowance in _explanations(template, rest, cut, inside) if left > slack else ():
+        held = rare.keys() & strings
+        if held and (size := sum(map(rare.__getitem__, held))) <= allowance:
             for string in held:
                 del rare[string]
-    return sum(rare.values()), total - sum(rare.values())
+            if (left := left - size) <= slack:
+                break
+    doubt = Doubt.UNEXPLAINED if left > slack else doubt
+    return Check(body_size, left, total - left, list(rare), doubt)
 
 
-def _has_new_box(found: Match, boilerplate: Set[str]) -> bool:
+def _without_containers(found: Match) -> tuple[Element, list[Node]]:
+    """Return the rest of the page, and what the containers held."""
+    rest, containers = found.tree.body, found.containers
+    if found.tree.is_clean:
+        tags = {container.tag for container in containers}
+        ours, rest = rest.iter_elements(tags, include_self=True), copy(rest)
+        copies = rest.iter_elements(tags, include_self=True)
+        containers = list(map(dict(zip(ours, copies, strict=True)).__getitem__, containers))
+    else:
+        found.tree.is_used_up = True
+    held: list[Node] = []
+    for container in containers:
+        held += container.children
+        container.clear()
+    return rest, held
+
+
+def _rare_strings(roots: list[Element], found: Match) -> dict[str, int]:
+    """The page is not walked in Python: the parser lists its strings, and a set subtracts them."""
+    boilerplate, title = found.template.site.boilerplate, found.tree.title
+    strings = set(roots[0].stripped_strings)
+    for dropped in roots[1:]:
+        strings.update(dropped.stripped_strings)
+    title = "" if found.template.is_listing else title
+    rare = {
+        string: size_of(text)
+        for string in strings - boilerplate
+        if (text := tidy(string)) not in title
+        and masked_key(text) not in boilerplate
+        and (text == string or masked_key(string) not in boilerplate)  # as old stores have it
+    }
+    for root in roots if rare else ():
+        for code in root.iter_elements(CODE_TAGS):
+            for line in rare.keys() & code.stripped_strings:
+                rare[line] = max(
+                    rare[line], _MOST_SLACK + 1
+                )  # no command is too short to be missed
+    return rare
+
+
+def _explanations(
+    template: Template, rest: Element, cut: Cut, inside: list[Node]
+) -> Iterator[tuple[Iterable[str], float]]:
+    """Yield the strings of each slot that holds no body, with the bytes that it may hold."""
+    for selector, parts in cut.suspects.items():
+        yield _strings_of(parts), template.drop[selector]
+    for selector, allowance in template.asides.items():
+        yield _strings_of(rest.select(selector)), allowance
+    # A page may have a copy of its text for phones, or a summary.
+    dropped = _strings_of(chain.from_iterable(cut.suspects.values()))
+    yield set(_strings_of([*inside, *cut.notes])).difference(dropped), inf
+
+
+def _has_new_box(body: Element, template: Template) -> bool:
     """An unknown slot is kept. Only one of links or of known boilerplate is worth a new look."""
-    known = set(found.template.names)
-    for box in found.body.select(_BOXES):
+    if all(_is_known(value, template.names) for value in {*_NAMES_OF_BOXES(body)}):
+        return False
+    for box in body.select(_BOXES):
         names = step_of(box.tag, box.attr("id"), box.attr("class"))[0].names
-        if names and known.isdisjoint(names) and (strings := list(box.stripped_strings)):
-            links = list(box.iter_elements("a"))
+        if names and template.names.isdisjoint(names) and (strings := list(box.stripped_strings)):
+            links = box.find_all("a")
             labels = set(_strings_of(links)) if len(links) >= _FEWEST_LINKS else set()
-            own = [s for s in strings if s not in labels and s not in boilerplate]
+            own = [s for s in strings if s not in labels and s not in template.site.boilerplate]
             if 2 * len("".join(own)) < len("".join(strings)):
                 return True
     return False
 
 
-def _strings_of(elements: Iterable[Element]) -> Iterable[str]:
-    return chain.from_iterable(map(_STRINGS, elements))
+@lru_cache(maxsize=1 << 12)
+def _is_known(value: str, names: frozenset[str]) -> bool:
+    """Tell whether a class or id attribute can't make a box new."""
+    own = step_of("div", value, value)[0].names
+    return not own or not names.isdisjoint(own)
+
+
+def _strings_of(elements: Iterable[Node]) -> Iterable[str]:
+    return chain.from_iterable(element.stripped_strings for element in elements)

@@ -1,114 +1,90 @@
-"""Trim a container's first and last blocks: its headline, date line and boilerplate."""
+"""Trim a body's first and last lines, where its site has shown that they are no part of it."""
 
 import re
-from collections.abc import Collection
 from typing import NamedTuple
 
-from famex_scrapy.metadata.dates import read_date
+from famex_scrapy.fields.lines import line_shape
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import ends_sentence, size_of
+from famex_scrapy.template.template import Template
 
 # How many blocks at each end can be boilerplate rather than body.
 EDGE_DEPTH = 6
-HEADLINE, DATE_LINE = "the headline", "a date line or byline at the body's edge"
-_LONGEST_LINE = 120
-
-_LABELLED = re.compile(
-    r"(?:时间|日期|来源|來源|作者|编辑|編輯|浏览|点击|阅读|字体|字号)[^\s:：]{0,3}\s*[:：]"
-    r"|^(?:(?:Posted|Written|Submitted|Published|Updated|Last updated)\b|B[Yy] [A-Z])"
-)
-_WAYFINDING = re.compile(
-    r"[\W\d]{0,3}(?:[上下前后][一1]?[篇条页则]|[上下]一[個个主]"
-    r"|(?:您|你)?(?:当前|现在|所在)的?位置"
-    r"|(?:打印|关闭|返回|分享)(?:本页|此页|窗口|页面|顶部|列表|到|\W|$)|扫一扫在手机"
-    r"|(?:Previous|Next)(?: post| article)?\s*:"
-    r"|(?:Tags|Filed under|Share this|Related)\b[^.]{0,12}:)"
-)
-_LONGEST_CREDIT = 60
-_CREDIT_START = re.compile(
-    r"[（(【\[]?(?:.{0,4}(?:作者|[来來]源|撰稿)|文[/／]|记者[:：]|Source:|Author:|By [A-Z])"
-)
-# A line that is only a date: "September 12, 2026" and "Thu Mar 1 11:25 CST 2012" have nine letters.
-_LONGEST_BARE_DATE = 30
-_LETTERS_OF_A_DATE = 9
+HEADLINE = "the headline"
+# In bytes: a breadcrumb or a kicker above the headline has no more text of its own than this.
+_MOST_ABOVE = 120
 # In characters: a line shorter than this may open the text twice by chance.
 _SHORTEST_SUMMARY = 24
 _NO_LETTER = re.compile(r"\W+")
-_NO_WORD = re.compile(r"[\W\d年月日]+")
 
 
 class Edges(NamedTuple):
     kept: range
-    reasons: dict[int, str]  # for each block that is not kept
+    reasons: dict[str, str]  # for the text of each block that is not kept
 
 
-def trim_edges(blocks: list[str], title: str | None, edge_lines: Collection[str]) -> Edges:
-    def boilerplate(block: str) -> str | None:
-        if edge_lines and masked_key(block) in edge_lines:
-            return "at the edge of nearly every body"
-        return "a link to other pages, or a button" if _WAYFINDING.match(block) else None
+def trim_edges(blocks: list[str], title: str | None, template: Template) -> Edges:
+    reasons: dict[str, str] = {}
+    unused = set(template.edge_shapes or ())
 
-    start, end = _after_headline(blocks, title), len(blocks)
-    reasons = dict.fromkeys(range(start), HEADLINE)
-    while start < end and (
-        reason := boilerplate(blocks[start]) or (DATE_LINE if is_date_line(blocks[start]) else None)
-    ):
-        reasons[start] = reason
+    def is_trimmed(line: str, *, at_start: bool) -> bool:
+        if template.edge_lines and masked_key(line) in template.edge_lines:
+            reasons[line] = "at the edge of nearly every body"
+        elif (unused or template.edge_shapes is None) and (shape := line_shape(line, at_start)):
+            # The site has one such line a page, so a second one is the body's own.
+            if shape in unused or template.edge_shapes is None:
+                unused.discard(shape)
+                reasons[line] = f"a line like {shape!r}, which the site puts at a body's edge"
+        return line in reasons
+
+    start, end = _after_headline(blocks, title, template) if title else 0, len(blocks)
+    above = dict.fromkeys(blocks[:start], HEADLINE)
+    while start < end and is_trimmed(blocks[start], at_start=True):
         start += 1
-    if start < end - 1 and title and blocks[start] == title:
-        reasons[start] = HEADLINE
+    if start < end - 1 and blocks[start] == title:
+        above[blocks[start]] = HEADLINE
         start += 1
-    if start < end - 1 and _is_summary(blocks[start], blocks[start + 1 : start + EDGE_DEPTH]):
-        reasons[start] = "a summary that the body's opening repeats"
+    if start < end - 1 and _is_summary(blocks, start):
+        above[blocks[start]] = "a summary that the body's opening repeats"
         start += 1
-    while end > start and (reason := boilerplate(blocks[end - 1])):
+    while end > start and is_trimmed(blocks[end - 1], at_start=False):
         end -= 1
-        reasons[end] = reason
-    return Edges(range(start, end), reasons)
+    return Edges(range(start, end), reasons | above)
 
 
-def credit_lines(blocks: list[str], start: int, end: int) -> list[str]:
-    """Return the lines at a body's ends that may credit its author or its source."""
-    ends = blocks[start : start + 1] + blocks[max(start, end - 3) : end + EDGE_DEPTH]
-    return [line for line in ends if len(line) <= _LONGEST_CREDIT and _CREDIT_START.match(line)]
-
-
-def _is_summary(block: str, following: list[str]) -> bool:
+def _is_summary(blocks: list[str], at: int) -> bool:
     """Many CMSs show the body's first words once more above it. Without them no text is lost."""
+    block, following = blocks[at], blocks[at + 1 : at + EDGE_DEPTH]
     opening = block[: _SHORTEST_SUMMARY // 3]
-    if len(block) < _SHORTEST_SUMMARY or not any(
-        text.startswith(opening) for text in following[:2]
-    ):
+    if not following[0].startswith(opening) and not following[:2][-1].startswith(opening):
         return False
-    return _NO_LETTER.sub("", block) in _NO_LETTER.sub("", "".join(following))
+    is_repeated = _NO_LETTER.sub("", block) in _NO_LETTER.sub("", "".join(following))
+    return is_repeated and len(block) >= _SHORTEST_SUMMARY
 
 
-def _after_headline(blocks: list[str], title: str | None) -> int:
-    """Skip the headline, which may take several lines, and the short lines above it."""
-    if not title or len(blocks) < 2:
-        return 0
-    wanted = "".join(title.split())
-    for start, block in enumerate(blocks[:EDGE_DEPTH]):
-        if len(block) > len(title) + EDGE_DEPTH and (
-            len(block) > _LONGEST_LINE or ends_sentence(block)
-        ):
+def _after_headline(blocks: list[str], title: str, template: Template) -> int:
+    """Skip the headline, which may take several lines.
+
+    Lines above it go too, but only where the site's container starts above its headline.
+    Elsewhere a line that equals the headline is a repetition within the text.
+    """
+    own = 0
+    for start, block in enumerate(blocks[: EDGE_DEPTH if template.holds_headline else 1]):
+        if block[0] == title[0] and (end := _end_of_headline(blocks, start, title)):
+            return end
+        own += size_of(block) * (masked_key(block) not in template.site.boilerplate)
+        if own > _MOST_ABOVE or (ends_sentence(block) and len(block) > len(title)):
             break
-        rest = wanted
-        for end in range(start, min(start + EDGE_DEPTH, len(blocks) - 1)):
-            line = "".join(blocks[end].split())
-            if not rest.startswith(line):
-                break
-            if not (rest := rest[len(line) :]):
-                return end + 1
     return 0
 
 
-def is_date_line(block: str) -> bool:
-    if len(block) > _LONGEST_LINE or ends_sentence(block):
-        return False
-    labels = len(_LABELLED.findall(block))
-    if labels > 1 or (labels and block[0].isascii() and block[0].isalpha()):
-        return True
-    if not (labels or len(block) <= _LONGEST_BARE_DATE) or not read_date(block):
-        return False
-    return bool(labels) or size_of(_NO_WORD.sub("", block)) <= _LETTERS_OF_A_DATE
+def _end_of_headline(blocks: list[str], start: int, title: str) -> int:
+    rest = "".join(title.split())
+    for end in range(start, min(start + EDGE_DEPTH, len(blocks) - 1)):
+        if len(blocks[end]) > 2 * len(title):
+            break
+        if not rest.startswith(line := "".join(blocks[end].split())):
+            break
+        if not (rest := rest[len(line) :]):
+            return end + 1
+    return 0

@@ -1,39 +1,63 @@
-"""A template: where one layout of a site keeps its body and its metadata."""
+"""A template: the whole plan for reading one layout of a site."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 # In bytes: any slot that is known to hold no body may have this much text of its own.
 LEAST_ALLOWANCE = 200
-# Up to this much evidence every page is learned from. Each further page's worth widens the gap.
-_SETTLED_EVIDENCE, _GAP_FACTOR = 6, 4
-_EXAMINED_PER_GAP = 5
-_LONGEST_GAP = 500
 
 
-@dataclass(slots=True, eq=False)
+class PostSelectors(NamedTuple):
+    """A post is a run of text elements that no date or name interrupts."""
+
+    text: str
+    date: str
+    author: str | None
+
+
+class SiteFacts(NamedTuple):
+    """What all templates of a site share."""
+
+    boilerplate: frozenset[str] = frozenset()  # the keys of the strings that several pages have
+    posts: tuple[PostSelectors, ...] = ()  # the likeliest first
+    date_order: str = ""  # "en-US" or "en-GB", if its posts have shown which comes first
+
+
+@dataclass(frozen=True, eq=False)
 class Template:
-    """A hypothesis, which `check.py` tests on every page."""
+    """A hypothesis, which `check.py` tests on every page. Only learning makes one."""
 
     # CSS selectors:
     body: str
-    extras: list[str] = field(default_factory=list)  # further containers, such as a lead
+    extras: tuple[str, ...] = ()  # further containers, such as a lead
     headline: str | None = None
     date: str | None = None
-    bylines: list[str] = field(default_factory=list)  # hold labelled credits
-    property_boxes: list[str] = field(default_factory=list)  # hold labels and values
+    bylines: tuple[str, ...] = ()  # hold labelled credits
+    property_boxes: tuple[str, ...] = ()  # hold labels and values
     # CSS selectors of slots without body, each with the bytes of rare text that it may hold:
-    drop: dict[str, int] = field(default_factory=dict)  # relative to a container
-    asides: dict[str, int] = field(default_factory=dict)  # outside: comments, teasers
+    drop: Mapping[str, int] = field(default_factory=dict)  # relative to a container
+    asides: Mapping[str, int] = field(default_factory=dict)  # outside: comments, teasers
 
-    repeats: bool = False  # the container stands several times a page, as a forum's posts do
-    names: list[str] = field(default_factory=list)  # the ids and classes seen in the containers
-    edge_lines: list[str] = field(default_factory=list)  # keys of boilerplate at a body's ends
-    site_names: list[str] = field(default_factory=list)  # the parts of <title> that repeat
-    labels: list[str] = field(default_factory=list)  # of the properties that its pages state
+    is_listing: bool = False  # `body` selects the links of a main list
     is_forum: bool = False
+    repeats: bool = False  # the container stands several times a page, as a forum's posts do
+    names: frozenset[str] = frozenset()  # the ids and classes seen in the containers
+    site_names: frozenset[str] = frozenset()  # the parts of <title> that repeat
+    labels: frozenset[str] = frozenset()  # of the properties that its pages state
+
+    # What is trimmed at a body's ends:
+    edge_lines: frozenset[str] = frozenset()  # the keys of fixed lines
+    edge_shapes: frozenset[str] | None = frozenset()  # `line_shape`s; any, if none are known yet
+    holds_headline: bool = False  # the container starts above the headline
+
+    # Which of `fields/sources.py` have answered on its pages. Until enough have, all are asked.
+    sources: frozenset[str] | None = None
+    usual_fields: frozenset[str] = frozenset()  # those that nearly all of its pages have
 
     # About the pages that taught it:
+    has_samples: bool = True  # without any, it knows no asides, so each page's verdicts check it
     support: int = 1  # how many they were
     evidence: float = 0.0  # the same, where a page with little text of its own counts for less
     link_share: float = 0.0  # of their containers' text
@@ -41,22 +65,31 @@ class Template:
     doubtful_size: int = 0  # the mean bytes on which their own verdicts differ from it
     agreement: float = 0.0  # the mean F1 that their own verdicts expect of it
 
-    passed: int = 0  # pages that passed its check since it was learned
-    doubts: int = 0  # pages that failed its check since, less those that passed
-    is_inherited: bool = False  # from a store of format 1, which kept no samples
+    site: SiteFacts = field(default=SiteFacts(), repr=False)
 
-    def wants_sample(self, examined: int) -> bool:
-        """Tell whether to learn from the page that has just passed: often at first, then rarely.
+    @cached_property
+    def drop_selectors(self) -> dict[str, str]:
+        """For each drop, a selector that finds it in the whole page."""
+        containers = [self.body, *self.extras]
+        return {f"{c} {d.removeprefix(':scope ')}": d for c in containers for d in self.drop}
 
-        Pages of pictures add no evidence, so the number that the site has *examined* counts too.
-        """
-        evidence = max(self.evidence, self.support / 3)
-        gap = max(_GAP_FACTOR ** (evidence - _SETTLED_EVIDENCE), examined // _EXAMINED_PER_GAP)
-        return bool(self.passed >= min(gap, _LONGEST_GAP))
+    @cached_property
+    def reasons(self) -> dict[str, str]:
+        """For each selector, what the report says of the text in it."""
+        asides = {selector: f"in {selector}, which holds no body" for selector in self.asides}
+        drops = {full: f"in the dropped slot {own}" for full, own in self.drop_selectors.items()}
+        return asides | drops
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        values = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "site"}
+        return {name: sorted(v) if isinstance(v, frozenset) else v for name, v in values.items()}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data)
+    def from_json(cls, data: dict[str, Any], site: SiteFacts) -> Self:
+        ordered = {"extras", "bylines", "property_boxes"}
+        lists: dict[str, Any] = {
+            name: tuple(value) if name in ordered else frozenset(value)
+            for name, value in data.items()
+            if isinstance(value, list)
+        }
+        return cls(**data | lists, site=site)

@@ -13,7 +13,7 @@ from famex_scrapy.page.page import Page
 from tests import sites
 from tests.cli.running import FAMEX, famex, items_of
 from tests.crawl.running import records
-from tests.records.test_parts import on_host, split
+from tests.family.test_parts import on_host, split
 from tests.servers import wait_for
 
 # Each host shares two articles with the next. The last hosts stay below N.

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from famex_scrapy import Extractor, extract
-from famex_scrapy.family import holding
+from famex_scrapy.learning import studying
+from famex_scrapy.learning.table import block_table
 from famex_scrapy.page import parsed
-from famex_scrapy.page.table import block_table
-from famex_scrapy.page.tree import Tree, parse
+from famex_scrapy.page.tree import Tree
 from tests import sites
 
 
@@ -280,7 +280,7 @@ def test_a_hosts_families_share_their_templates():
 
 def test_learning_goes_on_but_few_pages_of_a_learned_site_are_walked(monkeypatch):
     walked = []
-    monkeypatch.setattr(parsed, "block_table", lambda *a: walked.append(a[0]) or block_table(*a))
+    monkeypatch.setattr(studying, "block_table", lambda t: walked.append(t.url) or block_table(t))
     assert texts(sites.articles(range(300))) == bodies(range(300))
     assert 10 < len(walked) < 25
 
@@ -291,14 +291,13 @@ def test_a_summary_that_the_body_repeats_stands_once():
 
 
 def test_a_release_of_large_pages_keeps_one_tree_at_a_time(monkeypatch):
-    monkeypatch.setattr(holding, "_PARSED_LENGTH", 0)
     alive = []
 
     def counting_parse(*arguments):
         alive.append(sum(isinstance(thing, Tree) for thing in gc.get_objects()))
-        return parse(*arguments)
+        return Tree(*arguments)
 
-    monkeypatch.setattr(parsed, "parse", counting_parse)
+    monkeypatch.setattr(parsed, "Tree", counting_parse)
     gc.collect()
     assert texts(sites.articles(range(6)), family_size=6) == bodies(range(6))
     assert max(alive) - alive[0] <= 2

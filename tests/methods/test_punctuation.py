@@ -8,7 +8,7 @@ from famex_scrapy import Extractor
 from famex_scrapy.methods.punctuation import is_body, path_similarity, sample_path
 from famex_scrapy.page.paths import text_paths
 from famex_scrapy.page.sentences import count_full_stops
-from famex_scrapy.page.tree import parse
+from famex_scrapy.page.tree import Tree
 
 PAGE = """<title>河堤完工_青岚县</title><ul><li><a href=/>首页</a></ul><h1>河堤完工</h1>
 <div><div><p>工程已经验收。防洪标准提高。<p>详见<a href=/x><b>验收报告</b></a>。</div></div>
@@ -17,7 +17,7 @@ SAMPLE = ("html", "body", "div", "div", "p", "#text")
 
 
 def test_step_1_every_text_node_has_its_path_from_the_root():
-    paths = {node.data: path for node, path in text_paths(parse("https://a.example/", PAGE).body)}
+    paths = {node.data: path for node, path in text_paths(Tree("https://a.example/", PAGE).body)}
     assert paths["首页"] == ("html", "body", "ul", "li", "a", "#text")
     assert paths["详见"] == SAMPLE
     assert paths["验收报告"] == (*SAMPLE[:-1], "a", "b", "#text")

@@ -1,11 +1,16 @@
 import pytest
 
 from famex_scrapy.page.blocks import read_blocks
-from famex_scrapy.page.tree import parse
+from famex_scrapy.page.cleaning import cleaned
+from famex_scrapy.page.tree import Tree
+
+
+def clean_tree(html, url="https://a.example/"):
+    return cleaned(Tree(url, html))
 
 
 def blocks(html):
-    return read_blocks(parse("https://a.example/", html).body).texts
+    return read_blocks(clean_tree(html).body).texts
 
 
 @pytest.mark.parametrize(

@@ -109,9 +109,9 @@ def test_a_running_crawl_takes_over_what_another_has_learned(place):
 
 def test_a_damaged_lesson_is_learned_again(place, caplog):
     with opened(place) as store:
-        store.save("host:town.example", '[{"navbar": ')
+        store.save("families:town.example", '[{"navbar": ')
     assert extract(sites.articles(range(3)), store=place)[0]["text"] == sites.body(0)
-    assert "host:town.example is damaged" in caplog.text
+    assert "families:town.example is damaged" in caplog.text
 
 
 def test_a_changed_byte_in_a_template_is_noticed(place, caplog):

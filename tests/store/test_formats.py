@@ -12,32 +12,90 @@ import redis
 from famex_scrapy import Extractor, OptionError, StoreError, extract
 from famex_scrapy.engine import Engine
 from famex_scrapy.options import Options
+from famex_scrapy.page.page import Page
 from famex_scrapy.store import database
-from sample_project.sites import blog, county
+from sample_project.sites import blog, county, forum
 from tests import sites
 from tests.cases.crawls import CASES
 from tests.cli.running import famex
 from tests.servers import free_port
 from tests.test_cases import assert_holds
 
-FORMAT_1 = Path(__file__).parent / "format_1"
 
-
-def restore(name, folder):
-    (folder / name).write_bytes(lzma.decompress((FORMAT_1 / f"{name}.xz").read_bytes()))
+def restore(name, folder, version=1):
+    packed = Path(__file__).parent / f"format_{version}" / f"{name}.xz"
+    (folder / name).write_bytes(lzma.decompress(packed.read_bytes()))
     return folder / name
 
 
-@pytest.fixture(params=["sqlite", "redis"])
-def store(request, tmp_path):
-    """Both sample sites, as release e1a42a2 stored them. Never remake these files."""
-    if request.param == "sqlite":
-        return restore("store.sqlite", tmp_path)
+def restore_store(kind, version, request, folder):
+    if kind != "redis":
+        return restore(f"{kind}.sqlite", folder, version)
     url = request.getfixturevalue("redis_server").url
     with redis.Redis.from_url(url) as client:
-        for command in json.loads(restore("redis.json", tmp_path).read_bytes()):
+        for command in json.loads(restore("redis.json", folder, version).read_bytes()):
             client.execute_command(*(part.encode("latin-1") for part in command))
     return url
+
+
+@pytest.fixture(params=["store", "redis", "upgraded"])
+def store(request, tmp_path):
+    """Two sample sites, as release e1a42a2 stored them. Never remake these files.
+
+    "upgraded" is that store after release 1970e3d has read one page of the blog with it.
+    """
+    return restore_store(request.param, 1 + (request.param == "upgraded"), request, tmp_path)
+
+
+@pytest.fixture(params=["store", "redis"])
+def store_2(request, tmp_path):
+    """`PAGES_OF_FORMAT_2`, as release 1970e3d stored them. Never remake these files."""
+    return restore_store(request.param, 2, request, tmp_path)
+
+
+def with_lines_at_its_edges(n, opening=""):
+    text = "".join(f"<p>{paragraph}</p>" for paragraph in sites.paragraphs(n))
+    return sites.framed(
+        sites.headline(n),
+        f'<div class="text"><h1>{sites.headline(n)}</h1>'
+        f"<p>Posted on 2026-03-{n + 1:02} by Ann Example</p>{opening}{text}"
+        f'<p>Next: <a href="/a/{n + 1}.html">{sites.headline(n + 1)}</a></p></div>',
+    )
+
+
+PAGES_OF_FORMAT_2 = [
+    (f"https://{name}.example{path}", html)
+    for name, site in {"blog": blog, "county": county, "forum": forum}.items()
+    for path, html in site.pages().items()
+] + sites.articles(range(12), page=with_lines_at_its_edges)
+
+
+def test_the_pages_of_a_store_of_format_2_stay_unchanged(store_2):
+    fresh = extract(PAGES_OF_FORMAT_2, formats=["posts"])
+    for _ in range(2):
+        items = extract(PAGES_OF_FORMAT_2, formats=["posts"], store=store_2)
+        assert {item["change"] for item in items} == {"unchanged"}
+        for field in ("text", "title", "published", "author", "posts", "duplicate_of"):
+            assert [item[field] for item in items] == [item[field] for item in fresh]
+
+
+def test_the_templates_of_format_2_work_at_once_and_go_on_to_learn_their_edges(store_2):
+    with Extractor(store=store_2) as extractor:
+        for n in range(12, 18):
+            (item,) = extractor.feed(*sites.articles([n], page=with_lines_at_its_edges)[0])
+            assert (item["method"], item["text"]) == ("template", sites.body(n))
+        page = with_lines_at_its_edges(18, "<p>Updated 2026-05-01</p>")
+        (item,) = extractor.feed("https://town.example/a/18.html", page)
+    assert item["text"] == f"Updated 2026-05-01\n{sites.body(18)}"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_job_folder_of_an_older_format_resumes_with_its_templates(tmp_path, version):
+    restore("store.sqlite", tmp_path, version)
+    with closing(Engine(Options(), tmp_path)) as engine:
+        (pending,) = engine.admit(Page("https://blog.example/new/", blog.post_page(3)))
+        item = engine.finish(pending)
+    assert (item["method"], item["text"]) == ("template", "\n".join(blog.POSTS[3].paragraphs))
 
 
 def test_a_store_of_format_1_opens_whole(store):

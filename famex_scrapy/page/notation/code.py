@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import NamedTuple
 
 from famex_scrapy.page.notation.code_languages import language_of_code
 from famex_scrapy.page.sought import Sought
@@ -17,23 +18,31 @@ SIGNS = Sought(
 _CODE_OUTSIDE_PRE = Sought(
     "div.fragment:has(> div.line),td.code > div.container,.cm-content,.CodeMirror-code,.w3-code,"
     ".crayon-pre,div[style*='white-space: pre'][style*=monospace]:has(> div),"
-    ":is(div,p,figure) > code:only-child"
+    "code:only-child:is(div > *,p > *,figure > *)"
 )
-_LINE_NUMBERS = (
+_LINE_NUMBERS = Sought(
     ".gutter,.linenos,.lineno,.lnt,.ln,.line-numbers-wrapper,.pre-numbering,.hljs-ln-numbers,"
     "[class*=line-number],[class*=linenumber i],[class*=gutter],[class*=line-no],.linenr,"
     "[style*=user-select]"
 )
 _CODE_CELL = "pre,.hljs-ln-line,.blob-code-inner"
-_LINES = "br,div,li,p,tr,pre,span.line,span[data-line],span.code-line,span.token-line,span.cm-line"
-_CONTROLS = "[class*=copy i],[class*=clipboard],[class*=toolbar],[class*=lang],.hljs-button"
+_LINES = Sought(
+    "br,div,li,p,tr,pre,span.line,span[data-line],span.code-line,span.token-line,span.cm-line"
+)
+_CONTROLS = Sought("[class*=copy i],[class*=clipboard],[class*=toolbar],[class*=lang],.hljs-button")
 _NUMBERS = re.compile(r"[\s\d:|.]*")
-# The parser makes all line ends one, but not those that are written as "&#13;".
-_LINE_END = re.compile(r"\r\n?")
 # In characters, and in levels above the code.
 _LONGEST_CONTROL, _LEVELS_OF_CONTROLS = 40, 3
 # Doxygen lays a function's signature out as a table, and Sphinx as a list of its parameters.
 _SIGNATURES = Sought("table.memname,dt.sig:has(dl)")
+
+
+class _Parts(NamedTuple):
+    """Selectors for what this page's highlighter may have added."""
+
+    numbers: str
+    controls: str
+    lines: str
 
 
 def flatten_code(body: Element, classes: str) -> None:
@@ -42,9 +51,13 @@ def flatten_code(body: Element, classes: str) -> None:
             _make_preformatted(lines)
     for table in reversed(body.select(f"table:has({_CODE_CELL})")):
         _remove_gutter(table)
-    for code in list(body.iter_elements(CODE_TAGS)):
-        if code.closest("body") == body:  # or else an outer one has taken it in
-            _flatten(code)
+    if blocks := list(body.iter_elements(CODE_TAGS)):
+        parts = _Parts(
+            *(s.possible(classes) or "_none" for s in (_LINE_NUMBERS, _CONTROLS, _LINES))
+        )
+        for code in blocks:
+            if code.closest("body") == body:  # or else an outer one has taken it in
+                _flatten(code, parts)
     for signature in _SIGNATURES.within(body, classes):
         _join_signature(signature)
 
@@ -87,22 +100,25 @@ def _remove_gutter(table: Element) -> None:
     table.tag = "pre"
 
 
-def _flatten(code: Element) -> None:
+def _flatten(code: Element, parts: _Parts) -> None:
     language = language_of_code(code)
-    _remove_controls(code, language)
+    _remove_controls(code, language, parts)
     code.attrs[LANGUAGE] = language or "pycon" * code.text.startswith(">>> ")
-    if next(code.iter_elements(), None) is not None:
+    if code.find() is not None:
         # Some editors put a whole article into <pre>, with its pictures.
-        if images := list(code.iter_elements("img")):
+        if images := code.find_all("img"):
             code.insert_after(*images)
-        for part in code.select(f"{_LINE_NUMBERS},{_CONTROLS}"):
-            is_control = part.tag in {"a", "div"} and part.matches(_CONTROLS) and _is_short(part)
+        for part in code.select(f"{parts.numbers},{parts.controls}"):
+            is_control = (
+                part.tag in {"a", "div"} and part.matches(parts.controls) and _is_short(part)
+            )
             if (is_control and not part.find("code")) or _NUMBERS.fullmatch(part.text):
                 if part.text.strip() or not part.text:
                     part.extract()
-        for line in reversed(code.select(_LINES)):
+        for line in reversed(code.select(parts.lines)):
             _end_line(line)
-    code.text = _LINE_END.sub("\n", code.text).replace("\xa0", " ")
+    # The parser makes all line ends one, but not those that are written as "&#13;".
+    code.text = code.text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def _end_line(line: Element) -> None:
@@ -114,7 +130,7 @@ def _end_line(line: Element) -> None:
             line.append(Text("\n"))
 
 
-def _remove_controls(code: Element, language: str | None) -> None:
+def _remove_controls(code: Element, language: str | None, parts: _Parts) -> None:
     """Copy buttons and the language's name stand in the code's own wrappers."""
     size = len(code.text)
     for wrapper in islice(code.ancestors, _LEVELS_OF_CONTROLS):
@@ -124,8 +140,8 @@ def _remove_controls(code: Element, language: str | None) -> None:
             if isinstance(part, Element) and part.tag in {"a", "div", "span", "ul"}:
                 if part != code and not part.find("pre"):
                     text = part.text.strip()
-                    is_gutter = part.matches(_LINE_NUMBERS) and _NUMBERS.fullmatch(text)
-                    is_control = part.matches(_CONTROLS) and _is_short(part)
+                    is_gutter = part.matches(parts.numbers) and _NUMBERS.fullmatch(text)
+                    is_control = part.matches(parts.controls) and _is_short(part)
                     if is_gutter or is_control or text.lower() == language:
                         part.clear()
         if len(wrapper.text) > size + 20 * _LONGEST_CONTROL:

@@ -1,6 +1,7 @@
 """Read the language that a highlighter has noted on a code block or around it."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from famex_scrapy.page.tags import Element
@@ -18,7 +19,8 @@ _KNOWN = frozenset(
     tex toml ts tsx typescript vb vbnet verilog vhdl vim vue xml yaml yml zig zsh""".split()
 )
 _NO_LANGUAGE = frozenset("auto default none nohighlight plain plaintext text txt undefined".split())
-_ATTRIBUTES = ("data-lang", "data-language", "data-code-language", "data-tagsearch-lang")
+_ATTRIBUTES = ("data-lang", "data-language", "data-code-language", "data-tagsearch-lang", "lang")
+_STATING = frozenset(_ATTRIBUTES)
 _PREFIXED = re.compile(
     r"(?:^|\s)(?:(language|lang)[-:]|highlight-(?:source-|text-)?|mw-highlight-lang-|src-|brush:\s*"
     r"|type-|blob-)([\w+#.-]{1,24})"
@@ -29,22 +31,30 @@ _LEVELS_ABOVE = 6
 
 def language_of_code(code: Element) -> str | None:
     own = [*islice(code.iter_elements(("code", "pre")), 3), code]
-    above = [e for e in islice(code.ancestors, _LEVELS_ABOVE) if isinstance(e, Element)]
+    above = list(islice(code.ancestors, _LEVELS_ABOVE))
     for element in own + above:
-        classes = (element.attr("class") or "").lower()[:300]
-        prefixed = _PREFIXED.findall(classes)
-        stated = [(element.attr(name) or "").lower() for name in _ATTRIBUTES]
-        stated += [name for prefix, name in prefixed if prefix]
-        if not _NO_LANGUAGE.isdisjoint([*stated, *(name for _, name in prefixed)]):
-            return None
-        if element in own and (name := next(filter(_PLAIN_NAME.fullmatch, stated), None)):
-            return name
-        # Only a code block's own wrappers are named for its language.
-        is_wrapper = element in own or any(word in classes for word in ("highlight", "code"))
-        bare = [
-            name for name in classes.split() if is_wrapper and (len(name) > 1 or element in own)
-        ]
-        names = [*stated, *(name for _, name in prefixed), *bare, element.attr("lang") or ""]
-        if known := next((name for name in names if name in _KNOWN), None):
-            return known
+        if isinstance(element, Element) and (attributes := element.attrs):
+            stated = (
+                () if _STATING.isdisjoint(attributes) else tuple(map(element.attr, _ATTRIBUTES))
+            )
+            language = _noted(element.attr("class") or "", stated, is_own=element in own)
+            if language is not None:
+                return language or None
     return None
+
+
+@lru_cache(maxsize=1 << 10)  # a site's code blocks all have the same few classes
+def _noted(classes: str, values: tuple[str | None, ...], *, is_own: bool) -> str | None:
+    """Return the language that one element notes, or "" if it notes that there is none."""
+    classes, (*stated, lang) = classes.lower()[:300], [(v or "").lower() for v in values or [""]]
+    prefixed = _PREFIXED.findall(classes)
+    stated += [name for prefix, name in prefixed if prefix]
+    names = [*stated, *(name for _, name in prefixed)]
+    if not _NO_LANGUAGE.isdisjoint(names):
+        return ""
+    if is_own and (name := next(filter(_PLAIN_NAME.fullmatch, stated), None)):
+        return name
+    # Only a code block's own wrappers are named for its language.
+    if is_own or "highlight" in classes or "code" in classes:
+        names += [name for name in classes.split() if len(name) > 1 or is_own]
+    return next((name for name in [*names, lang] if name in _KNOWN), None)

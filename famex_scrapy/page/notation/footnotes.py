@@ -28,21 +28,29 @@ _NOTE_ELEMENTS = "li,p,dd,dt,tr,aside,div,table"
 _LONGEST_NOTE = 6000
 
 
-def mark_footnotes(body: Element) -> dict[str, Element]:
-    """Return the notes by their numbers."""
+class NotesOutsideError(Exception):
+    """A part of a page has marks whose notes stand elsewhere, so all of the page is needed."""
+
+
+def mark_footnotes(body: Element, whole_page: Element) -> dict[str, Element]:
+    """*body* is the *whole_page*, or a copy of a part. Return the notes by their numbers."""
     links = [
         (a, found[1]) for a in body.select(_MARKS) if (found := _LABEL.fullmatch(a.text.strip()))
     ]
     if not links:
         return {}
-    targets = {e.attr("id") or e.attr("name"): e for e in reversed(body.select("[id],a[name]"))}
+    targets = _targets(body)
+    if body != whole_page:
+        missing = [link for link, _ in links if not _target_of(link, targets)]
+        outside = _targets(whole_page) if missing else {}
+        if any(_note_at(target) for link in missing if (target := _target_of(link, outside))):
+            raise NotesOutsideError
     order = {element: at for at, element in enumerate(body.iter_elements())}
     numbers: dict[Element, str] = {}
     for link, label in links:
         if link.closest("body") != body:
             continue  # it was a note's link back
-        name = (link.attr("href") or "").partition("#")[2]
-        target = targets.get(name) or targets.get(unquote(name))
+        target = _target_of(link, targets)
         note = _note_at(target) if target and order[target] > order[link] else None
         raised = link.closest("sup")
         # A mark may have its brackets outside its link, or share its <sup> with other marks.
@@ -56,6 +64,15 @@ def mark_footnotes(body: Element) -> dict[str, Element]:
             _relabel(note, label, {e.attr("id") or e.attr("name") for e in (link, whole)})
         whole.replace_with(Element(MARK, {NOTE: numbers[note]}, [Text(f"[{label}]")]))
     return {number: note for note, number in numbers.items()}
+
+
+def _targets(body: Element) -> dict[str | None, Element]:
+    return {e.attr("id") or e.attr("name"): e for e in reversed(body.select("[id],a[name]"))}
+
+
+def _target_of(link: Element, targets: dict[str | None, Element]) -> Element | None:
+    name = (link.attr("href") or "").partition("#")[2]
+    return targets.get(name) or targets.get(unquote(name))
 
 
 def _note_at(target: Element) -> Element | None:

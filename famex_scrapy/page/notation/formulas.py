@@ -18,13 +18,14 @@ _WRAPPERS = (
     ".MathJax,[class*=MathJax_],.MJXc-display,.mjx-chtml,.math,.arithmatex,eq,"
     "[data-tex],[data-latex],[data-math],[data-formula],math,script[type^='math/']"
 )
-_SIGNS = Sought("[class*=math i],[class*=katex],.ql-formula,[data-tex],[data-latex],[data-formula]")
+SIGNS = Sought("[class*=math i],[class*=katex],.ql-formula")
 SIGNAL_TAGS = frozenset({"math", "mjx-container", "eq", "math-renderer"})
 _TEX_ATTRIBUTES = ("data-tex", "data-latex", "data-math", "data-formula", "alttext")
 _DISPLAYED = (
     "[display=block],[display=true],[type*=display],[env=displaymath],div,.display,.katex-display,"
     ".math-display,.js-display-math,.formulaDsp,.ql-img-displayed-equation"
 )
+_MAYBE_PICTURES = "img[alt]:not([alt=''])"
 _FORMULA_PICTURE = re.compile(
     r"\bmath\b|latex|\btex\b|formula(?:inl|dsp)|equation|ql-img|mimetex|mathtex|eeimg", re.I
 )
@@ -38,16 +39,14 @@ _ALIGNMENT = re.compile(r"(?<!\\)&")
 _LONGEST = 10_000
 
 
-def mark_formulas(
-    body: Element, classes: str, has_signal_tag: bool, scripts: list[Element]
-) -> None:
-    """Call it before scripts, drawings and hidden text are removed."""
-    has_script = any((script.attr("type") or "").startswith("math/") for script in scripts)
-    if has_signal_tag or has_script or _SIGNS.within(body, classes):
+def mark_formulas(body: Element, classes: str, tags: set[str]) -> None:
+    """Call it before scripts, drawings and hidden text are removed. *tags* are those in *body*."""
+    has_script = "script" in tags and body.select_one("script[type^='math/']")
+    if has_script or not SIGNAL_TAGS.isdisjoint(tags) or SIGNS.possible(classes):
         for wrapper in body.select(_WRAPPERS):
             if wrapper.closest("body") == body and not wrapper.closest("pre,code:not(.math)"):
                 _mark_wrapper(wrapper)
-    for image in list(body.iter_elements("img")):
+    for image in body.select(_MAYBE_PICTURES) if "img" in tags else ():
         if (label := image.attr("alt")) and (tex := _tex_of_picture(image, label)):
             # Sphinx and others put a displayed formula's picture into a paragraph of its own.
             image.replace_with(formula(tex, image.matches(f"{_DISPLAYED},div.math img")))

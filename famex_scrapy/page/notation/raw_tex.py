@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import compress
 
 from famex_scrapy.page.notation.formulas import FORMULA, formula
-from famex_scrapy.page.tags import Element, Text
+from famex_scrapy.page.tags import Element, Text, text_nodes
 
 _FORMULA = re.compile(
     r"""\$\$(?:[^$]|\$(?!\$)){1,3000}?\$\$
@@ -27,7 +28,7 @@ _ENGINES = (
     'class="math',
     'class="stem',
 )
-_OPENING = re.compile(r"[$\\]")
+_CLOSING = re.compile(r"\$(?:\$|(?<=[^\s\\]\$)(?![A-Za-z0-9]))")
 # Without an engine on the page, delimiters may as well be a shell's or a regular expression's.
 _LIKE_TEX = re.compile(r"\\[A-Za-z]{2}|\w\^[\w{]|_\{|\b[A-Za-z]_\w\b| = ")
 _LITERAL = "pre,code,kbd,samp,tt"
@@ -35,12 +36,10 @@ _MOST_LINES = 60
 
 
 def mark_raw_tex(body: Element, html: str) -> None:
-    if not _may_have_tex(text := body.text) or not _has_formula(text):
+    if not _may_have_tex(body.text):
         return
     has_engine = cache(lambda: any(name in html for name in _ENGINES))
-    for node in [
-        node for node in body.descendants if isinstance(node, Text) and _may_open(node.data)
-    ]:
+    for node in compress(text_nodes(body), list(map(_may_open, body.strings))):
         parent = node.parent
         if isinstance(parent, Element) and parent.tag != FORMULA and not parent.closest(_LITERAL):
             _join_lines(node)
@@ -48,11 +47,10 @@ def mark_raw_tex(body: Element, html: str) -> None:
 
 
 def _may_have_tex(text: str) -> bool:
-    return "\\" in text or ("$" in text and text.count("$") > 1)
-
-
-def _has_formula(text: str) -> bool:
-    return any(_FORMULA.match(text, opening.start()) for opening in _OPENING.finditer(text))
+    """A formula's closing dollar sign follows no space. A prompt's or a price's does."""
+    if "\\" in text and any(map(text.__contains__, ("\\(", "\\[", "\\begin"))):
+        return True
+    return "$" in text and text.count("$") > 1 and _CLOSING.search(text) is not None
 
 
 def _may_open(text: str) -> bool:

@@ -2,18 +2,19 @@
 
 from itertools import islice
 
+from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import Element, Text
 
-LISTS = "[role=tablist],.tabbed-labels,.vp-code-group > .tabs"
+_LISTS = Sought("[role=tablist],.tabbed-labels,.vp-code-group > .tabs")
 _LABELS = "[role=tab],label"
 _PANELS = "[role=tabpanel],.tabbed-block,.blocks > div"
 _LEVELS_ABOVE = 3
 _MOST_LISTS = 300
 
 
-def label_panels(body: Element) -> None:
+def label_panels(body: Element, classes: str) -> None:
     """Call it before buttons are removed. Only tabs of code are labelled: others may be menus."""
-    for tabs in reversed(body.select(LISTS)[:_MOST_LISTS]):
+    for tabs in reversed(_LISTS.within(body, classes)[:_MOST_LISTS]):
         labels = [label.text.strip() for label in tabs.select(_LABELS)]
         for wrapper in islice(tabs.ancestors, _LEVELS_ABOVE):
             if isinstance(wrapper, Element) and (panels := wrapper.select(_PANELS)):

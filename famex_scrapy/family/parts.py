@@ -1,0 +1,125 @@
+"""Collect the parts of split articles, and make one body of each article's."""
+
+import re
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Generic, TypeVar
+
+from famex_scrapy.body import Body, Content, Fields, Records
+from famex_scrapy.page.pager import MOST_PARTS, Pager
+
+_P = TypeVar("_P")
+_R = TypeVar("_R", bound=Mapping[str, str | None])
+# How a later part's headline says which it is: "(2)", "- Page 2", "_第2页".
+_PART_MARK = re.compile(
+    r"\s*[(（\[【]\W*(?:\w{0,8} ?)?[\d一二三四五六七八九十/ ]+[页頁]?[)）\]】]"
+    r"|[\s_|–—-]+(?:(?:page|seite|página|страница) \d+(?: \w+ \d+)?"
+    r"|第\s*\w{1,3}\s*[页頁])|[_|]\d+$",
+    re.I,
+)
+_NO_LETTER = re.compile(r"[\W_]+")
+
+
+@dataclass(slots=True)
+class _Article(Generic[_P]):
+    title: str
+    parts: dict[int, _P] = field(default_factory=dict)
+    named: set[int] = field(default_factory=set)  # the numbers that its pagers name
+    since: float = field(default_factory=time.monotonic)
+
+
+class Parts(Generic[_P]):
+    """Each method returns articles that are ready, as their parts in order."""
+
+    def __init__(self, max_wait: float) -> None:
+        self._max_wait = max_wait
+        self._articles: dict[str, _Article[_P]] = {}  # oldest first
+        self.wanted: list[str] = []  # the URLs of parts to come, for a crawl to take out
+        self.count = 0
+
+    def add(self, part: _P, pager: Pager, title: str | None) -> list[list[_P]]:
+        headline = _NO_LETTER.sub("", _PART_MARK.sub("", title or "")).casefold()
+        article = self._articles.setdefault(pager.key, _Article(headline))
+        shorter, longer = sorted((headline, article.title), key=len)
+        is_other = shorter not in longer or longer[len(shorter) :][:1].isdigit()
+        if is_other or pager.number in article.parts:
+            article.named.discard(pager.number)
+            return [[part], *self._if_complete(pager.key)]
+        article.parts[pager.number] = part
+        self.count += 1
+        new = sorted(pager.urls.keys() - article.named - article.parts.keys())
+        for number in (number for number in new if number <= MOST_PARTS):
+            article.named.add(number)
+            self.wanted.append(pager.urls[number])
+        return self._if_complete(pager.key)
+
+    def longest_overdue(self) -> _P | None:
+        """Return a part of an article that has waited `max_wait`, if there is one."""
+        for article in self._articles.values():
+            is_late = time.monotonic() - article.since >= self._max_wait
+            return next(iter(article.parts.values())) if is_late else None
+        return None
+
+    def oldest(self) -> list[list[_P]]:
+        return [self._take(key) for key in list(islice(self._articles, 1))]
+
+    def everything(self) -> list[list[_P]]:
+        return list(map(self._take, list(self._articles)))
+
+    def _if_complete(self, key: str) -> list[list[_P]]:
+        article = self._articles[key]
+        return [self._take(key)] if article.named <= article.parts.keys() else []
+
+    def _take(self, key: str) -> list[_P]:
+        parts = self._articles.pop(key).parts
+        self.count -= len(parts)
+        return [parts[number] for number in sorted(parts)]
+
+
+def joined(bodies: list[Body], urls: list[str]) -> Body:
+    """Where only the comments are paged, each part repeats the text, which then counts once."""
+    contents = [body.content for body in bodies]
+    distinct = [
+        content
+        for at, content in enumerate(contents)
+        if not (content.blocks and any(content.blocks == other.blocks for other in contents[:at]))
+    ]
+    content = Content(
+        [block for content in distinct for block in content.blocks],
+        _without_repeats(content.pictures for content in contents),
+        "".join(content.html for content in distinct),
+        "\n\n".join(filter(None, (content.markdown for content in distinct))),
+    )
+    parts = [body.fields for body in bodies]
+    fields = Fields(
+        _first(part.title for part in parts),
+        _first(part.published for part in parts),
+        _first(part.author for part in parts),
+        _first(part.source for part in parts),
+        {k: v for part in [*parts, *reversed(parts)] for k, v in part.properties.items()},
+        _without_repeats(part.attachments for part in parts),
+    )
+    records = Records(
+        _without_repeats(body.records.posts for body in bodies),
+        _without_repeats(body.records.comments for body in bodies),
+    )
+    pages = [body.facts.whole for body in bodies]
+    whole = pages[0]._replace(
+        blocks=[block for page in pages for block in page.blocks],
+        documents=[url for page in pages for url in page.documents],
+    )
+    language = _first(body.facts.language for body in bodies)
+    verdict = bodies[0].verdict._replace(doubt=_first(body.verdict.doubt for body in bodies))
+    facts = bodies[0].facts._replace(language=language, whole=whole, parts=urls)
+    return Body(verdict, content, fields, records, facts)
+
+
+def _first(values: Iterable[str | None]) -> str | None:
+    return next(filter(None, values), None)
+
+
+def _without_repeats(lists: Iterable[Sequence[_R]]) -> list[_R]:
+    records = chain.from_iterable(lists)
+    return list({record.get("url") or str(record): record for record in records}.values())

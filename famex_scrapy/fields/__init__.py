@@ -1,0 +1,1 @@
+"""The sources of a page's title, date, credits, language, properties and files."""

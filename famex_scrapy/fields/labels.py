@@ -1,0 +1,116 @@
+"""Read labels and their values from a run of blocks: "索引号", "A-12", or "Servings: 4"."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from famex_scrapy.page.keys import masked
+
+# In characters.
+LONGEST_LABEL, _LONGEST_VALUE = 24, 200
+# Chinese labels are spaced out to one width. Others have at most three words.
+_WORD = r"[^\W\d][\w/.'-]{0,15}"
+_LABEL = rf"(?:[\u4e00-\u9fff]\s{{1,3}}){{1,3}}[\u4e00-\u9fff]|{_WORD}"
+_COLON = r"\s*(?:[:：]?：|:(?![:/]|\d\d\b))"
+_FIRST_LABEL = re.compile(rf"[\s【\[|]*((?:{_LABEL})(?: {_WORD}){{0,2}}){_COLON}")
+# Where a label is glued to the value before it, only a digit or a usual word shows its start.
+_GLUED = "来源|作者|时间|日期|编辑|浏览|点击|阅读|分享|字体|字号"
+_NEXT_LABEL = re.compile(
+    rf"(?:[\s|｜【\[；;]+|(?<=[\d：])(?=[\u4e00-\u9fff]{{2,6}}[:：])"
+    rf"|(?=(?:发布|责任|信息|文章)?(?:{_GLUED})(?:次数|量)?[:：]))({_LABEL}){_COLON}"
+)
+_TRAILING_DATE = re.compile(r"(?<=[^\W\d])\s+\d{4}[-/.年]\d.*")
+_WORDS = re.compile(r"[^\W\d][\w /.'()（）-]*")
+_UNSPACED_GAP = re.compile(r"(?<=[\u4e00-\u9fff])\s+")
+_COUNTER_OR_BUTTON = re.compile(
+    r"浏览|瀏覽|点击|點擊|阅读|閱讀|访问|人气|评论|点赞|^字\s*[体號号]|分享|打印|视力|位置|[上下前后]一?[篇条页则章]|扫|附件"
+    r"|조회|閲覧|просмотр|\b(?:views?|hits|reads|comments?|likes?|share|font|next|prev|previous|up"
+    r"|here|aufrufe)\b",
+    re.I,
+)
+_AROUND_VALUE = " |｜[]【】/,，;；"
+_BUTTONS = re.compile(r"[\s【\[|]+(?:字体|字号|打印|关闭|分享|大\W*中\W*小).*")
+
+
+class Pair(NamedTuple):
+    label: str
+    value: str
+    first: int  # the blocks that it stands in
+    last: int
+
+
+class _Line(NamedTuple):
+    """How a block reads. Its parts are given by their places, which its numbers don't change."""
+
+    plain: str  # as a label, if it is short enough for one
+    name: slice  # the part that would be the label
+    is_label: bool  # it is nothing but a label and its colon
+    opens_with_label: bool
+    value: slice | None  # as the value of a label before it
+    pairs: tuple[tuple[slice, slice], ...]
+
+
+_PROSE = _Line("", slice(0), False, False, None, ())
+
+
+@lru_cache(maxsize=1 << 10)
+def plain_label(text: str) -> str:
+    return _UNSPACED_GAP.sub("", text.strip(" :："))
+
+
+def has_colon(text: str) -> bool:
+    return ":" in text or "：" in text
+
+
+def may_be_label(text: str) -> bool:
+    return len(text) <= LONGEST_LABEL and text.count(" ") < 4 and bool(_WORDS.fullmatch(text))
+
+
+def read_pairs(blocks: Sequence[str], labels: Collection[str]) -> Iterator[Pair]:
+    """A label ends in a colon, or is one of *labels* and a block of its own."""
+    lines = [
+        _line(masked(block)) if len(block) <= 2 * _LONGEST_VALUE else _PROSE for block in blocks
+    ]
+    for at, (block, line) in enumerate(zip(blocks, lines, strict=True)):
+        if line.is_label or line.plain in labels:
+            following = lines[at + 1] if at + 1 < len(lines) else _PROSE
+            if following.value and not (following.opens_with_label or following.plain in labels):
+                if _is_label(label := plain_label(block[line.name])):
+                    yield Pair(label, blocks[at + 1][following.value], at, at + 1)
+        else:
+            for name, value in line.pairs:
+                yield Pair(plain_label(block[name]), block[value], at, at)
+
+
+@lru_cache(maxsize=1 << 12)
+def _line(shape: bytes) -> _Line:
+    """Most lines are on their site's other pages too, but for their numbers."""
+    text = shape.decode()
+    first = _FIRST_LABEL.match(text) if has_colon(text) else None
+    if first and not text[first.end() :].strip(_AROUND_VALUE):
+        return _Line(plain_label(first[1]), slice(*first.span(1)), True, True, None, ())
+    pairs = []
+    if start := first or (has_colon(text) and _NEXT_LABEL.search(text)):
+        found = [start, *_NEXT_LABEL.finditer(text, start.end())]
+        for this, end in zip(
+            found, [*(next_.start() for next_ in found[1:]), len(text)], strict=True
+        ):
+            if _is_label(plain_label(this[1])) and (value := _value(text, this.end(), end)):
+                pairs.append((slice(*this.span(1)), value))
+    plain = plain_label(text) if len(text) <= 2 * LONGEST_LABEL else ""
+    return _Line(plain, slice(None), False, bool(first), _value(text, 0, len(text)), tuple(pairs))
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_label(label: str) -> bool:
+    return len(label) <= LONGEST_LABEL and not _COUNTER_OR_BUTTON.search(label)
+
+
+def _value(text: str, start: int, end: int) -> slice | None:
+    """Return where the value stands in this part of *text*, without a button or a date after it."""
+    part = _TRAILING_DATE.sub("", _BUTTONS.sub("", text[start:end])).rstrip(_AROUND_VALUE + ":：")
+    value = part.lstrip(_AROUND_VALUE + ":：")
+    if len(value) <= _LONGEST_VALUE and any(map(str.isalnum, value)):
+        return slice(start + len(part) - len(value), start + len(part))
+    return None

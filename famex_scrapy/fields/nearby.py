@@ -1,0 +1,112 @@
+"""Look around the headline for a date and an author, where no template names their place."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from famex_scrapy.page.sentences import ends_sentence, size_of
+from famex_scrapy.page.sought import Sought
+from famex_scrapy.page.tags import BLOCK_TAGS, FOREIGN_SCOPES, Element, Text
+from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.visibility import NO_TEXT, is_hidden
+
+AUTHORS = Sought(
+    "[rel~=author],[itemprop~=author],[class*=author i],[class*=autor i],[class*=auteur],"
+    "[class*=byline i],[id*=author i],"
+    "a[href*='/aut']:is([href*='/author/'],[href*='/autor/'],[href*='/autoren/'])"
+)
+DATES = Sought("time,[itemprop~=datePublished],abbr.published")
+# What stands in one of these is about another text, unless the headline is in it too.
+_ELSEWHERE = (
+    f"aside,nav,blockquote,figure,form[action*=comment],{FOREIGN_SCOPES},[class*=comment i],"
+    "[id*=comment i],[class*=sidebar i],[id*=sidebar i],[class*=related i],[class*=teaser i],"
+    "[class*=recommend i],[class*=caption i],.widget,.footer,#footer,.site-footer,body > footer"
+)
+_MOST_CANDIDATES = 40
+# A date line or byline is among this many nodes and lines after the headline.
+_MOST_NODES, _MOST_LINES = 400, 14
+# In bytes: a longer line is prose. The lead is the first, and the body has begun at the second.
+_LONGEST_LINE, _MOST_PROSE = 160, 2
+_MOST_NODES_ALONE, _NODES_ABOVE = 20_000, 12
+# In characters: a report may open with its place and date.
+_DATELINE = 40
+_NUMBERS = re.compile(r"\d\D{1,14}\d\d")
+_TODAY = re.compile(r"今[天日]|[Tt]oday|[Hh]eute")
+# A date or a name in an example of code is not the page's. Some pages write examples without <pre>.
+_MARKUP = re.compile(r"</\w+>")
+
+
+def marked_near(headline: Element, tree: Tree, sought: Sought) -> list[Element]:
+    """Return what is *sought* in the article: first what shares most wrappers with it."""
+    found = sought.within(tree.body, tree.classes)[:_MOST_CANDIDATES]
+    depths = {above: depth for depth, above in enumerate(headline.ancestors)} if found else {}
+    ranked = []
+    for element in found:
+        place = element.closest(_ELSEWHERE)
+        if element in depths or (place is not None and place not in depths):
+            continue
+        if (article := element.closest("article,li:has(h2,h3,h4)")) and article not in depths:
+            if article.select_one("h2 a,h3 a,h4 a"):
+                continue  # a teaser
+        ranked.append((next((depths[a] for a in element.ancestors if a in depths), 0), element))
+    return [element for _, element in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def is_elsewhere(element: Element, article: Iterable[Element]) -> bool:
+    """Tell whether *element* is in a sidebar or a comment that holds no part of the *article*."""
+    place = element.closest(_ELSEWHERE)
+    return place is not None and not any(place == p or place in set(p.ancestors) for p in article)
+
+
+def lines_after(headline: Element, tree: Tree) -> Iterator[str]:
+    """Yield the short lines between the headline and the body."""
+    prose = 0
+    for line in islice(_lines(headline, tree), _MOST_LINES):
+        if size_of(line) > _LONGEST_LINE or (ends_sentence(line) and len(line) > _LONGEST_LINE / 3):
+            if (prose := prose + 1) == _MOST_PROSE:
+                return
+        elif not _MARKUP.search(line):
+            yield line
+
+
+def _lines(headline: Element, tree: Tree) -> Iterator[str]:
+    parts: list[str] = []
+    skipped: set[object] = set()
+    for node in islice(headline.following, _MOST_NODES):
+        if node in skipped:
+            continue
+        if isinstance(node, Text):
+            parts.append(node.data)
+        elif not isinstance(node, Element):
+            continue
+        elif not tree.is_clean and (node.tag in NO_TEXT or is_hidden(node)):
+            skipped = set(islice(node.descendants, _MOST_NODES))
+        elif node.tag in BLOCK_TAGS:
+            if line := tidy(" ".join(parts)):
+                yield line
+            parts = []
+            if node.tag == "pre" or node.matches(_ELSEWHERE):
+                skipped = set(islice(node.descendants, _MOST_NODES))
+    if line := tidy(" ".join(parts)):
+        yield line
+
+
+def dated_lines(body: Element, headline: Element | None) -> list[str]:
+    """Return the page's short lines with a number, those after the headline first."""
+    above = set(headline.ancestors) if headline else {body}
+    nodes = [node for node in islice(body.descendants, _MOST_NODES_ALONE) if isinstance(node, Text)]
+    own = set(headline.descendants) if headline else set()
+    start = next((at for at, node in enumerate(nodes) if node in own), 0)
+    lines = []
+    # Above the headline, only what stands right by it is not the day's date or a menu.
+    for node in [*nodes[start:], *reversed(nodes[max(0, start - _NODES_ABOVE) : start])]:
+        if _NUMBERS.search(opening := node.data.strip()[:_LONGEST_LINE]) and isinstance(
+            node.parent, Element
+        ):
+            place = node.parent.closest(f"a,pre,code,samp,{_ELSEWHERE}")
+            is_other = _TODAY.search(opening) or _MARKUP.search(opening)
+            if (place is None or place in above) and not is_other:
+                is_line = len(opening) < _LONGEST_LINE / 2 and not ends_sentence(opening)
+                lines.append((not is_line, tidy(opening if is_line else opening[:_DATELINE])))
+    return [line for _, line in sorted(lines, key=lambda pair: pair[0])]

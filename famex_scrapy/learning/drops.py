@@ -1,0 +1,123 @@
+"""Choose the slots that hold no body: those to drop in the containers, and the asides outside."""
+
+import numpy as np
+
+from famex_scrapy.learning.arrays import Flags
+from famex_scrapy.learning.containers import ContainerScores
+from famex_scrapy.learning.selectors import Pattern, css, inner_patterns, page_patterns
+from famex_scrapy.template.template import LEAST_ALLOWANCE
+
+# For each page, the slots of its containers.
+Containers = dict[ContainerScores, list[int]]
+
+# These bound the work on a page of endless variety.
+_MOST_DROPS = 40
+_MOST_ASIDES = 12
+# A slot without a name belongs to the layout if this share of the pages has it.
+_USUAL = 0.6
+# This share of the pages may think a dropped slot body, unless it is this share of their body.
+_EXCEPTIONS, _LEAST_LOSS = 0.2, 0.02
+# A slot may hold this many times the text that it was seen with, before a page is doubted.
+_ALLOWANCE = 3
+# In bytes: the check overlooks less than this, so a slot with less needs no selector.
+_LEAST_ASIDE = 40
+
+
+def choose_drops(containers: Containers) -> tuple[dict[str, int], dict[ContainerScores, Flags]]:
+    """Return each selector with its allowance, and for each page the slots that stay."""
+    kept = {page: page.sample.slots.within(slots) for page, slots in containers.items()}
+    candidates = [
+        (page.size[slot], page, container, slot)
+        for page, slots in containers.items()
+        for container in slots
+        for slot in _droppable(page, container)
+    ]
+    drops: dict[str, int] = {}
+    tried: set[Pattern] = set()
+    for _, page, container, slot in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if not kept[page][slot] or len(drops) == _MOST_DROPS:
+            continue
+        for pattern in inner_patterns(page.sample.slots.path(slot, container)):
+            if pattern in tried:
+                continue
+            tried.add(pattern)
+            found = {
+                other: [
+                    part for scope in slots for part in other.sample.finder.find(pattern, scope)
+                ]
+                for other, slots in containers.items()
+            }
+            if _is_boilerplate(pattern, found):
+                drops[css(pattern)] = _allowance(found)
+                for other, parts in found.items():
+                    kept[other] &= ~other.sample.slots.within(parts)
+                break
+    return drops, kept
+
+
+def choose_asides(containers: Containers) -> dict[str, int]:
+    """Name the slots outside that have text of their own, such as comments and teasers."""
+    asides: dict[str, int] = {}
+    covered = {page: page.sample.slots.within(slots) for page, slots in containers.items()}
+    left = {page: page.sample.own * ~covered[page] * (page.gains <= 0) for page in containers}
+    for _ in range(2 * _MOST_ASIDES):
+        page = max(left, key=lambda page: left[page].max())
+        slot = int(left[page].argmax())
+        if left[page][slot] < _LEAST_ASIDE / 2 or len(asides) == _MOST_ASIDES:
+            break
+        slots = page.sample.slots
+        over_body = slots.below(covered[page]) > 0
+        # Replies nest and teasers vary, so take the whole box that the text stands in.
+        box = slot
+        while not over_body[slots.parents[box]]:
+            box = int(slots.parents[box])
+        for pattern in () if over_body[slot] else page_patterns(slots.path(box)):
+            found = {other: other.sample.finder.find(pattern) for other in containers}
+            if not any(
+                (covered[other] & other.sample.slots.within(found[other])).any() for other in found
+            ):
+                asides[css(pattern)] = _allowance(found)
+                for other, parts in found.items():
+                    left[other] *= ~other.sample.slots.within(parts)
+                break
+        left[page][slot] = 0
+    return asides
+
+
+def _droppable(page: ContainerScores, container: int) -> list[int]:
+    """Return the slots that this page would drop, with the ones in them as a second choice."""
+    ends = page.sample.slots.ends
+    within = np.flatnonzero(page.may_drop[container + 1 : ends[container]]) + container + 1
+    return [slot for slot in within.tolist() if page.gains[slot] < 0]
+
+
+def _is_boilerplate(pattern: Pattern, found: Containers) -> bool:
+    """Tell whether the slots that a pattern finds hold no body, on nearly all pages with them."""
+    pages = {page: slots for page, slots in found.items() if slots}
+    last = pattern[-1]
+    if not last.names and len(pages) < _USUAL * len(found):
+        return False
+    if len(pages) == 1 < len(found) - 2 and _allowance(pages) > LEAST_ALLOWANCE:
+        return False  # what one page of many has, with text of its own, is no boilerplate
+    if last.position and last.tag != "div":
+        if any(_has_like_sibling(page, slot) for page, slots in pages.items() for slot in slots):
+            return False
+    against = [page for page, slots in pages.items() if not page.may_drop[slots].all()]
+    return len(against) <= _EXCEPTIONS * len(pages) and not any(
+        page.is_part[pages[page]].any() or page.gain(pages[page]) > _LEAST_LOSS for page in against
+    )
+
+
+def _has_like_sibling(page: ContainerScores, slot: int) -> bool:
+    """One of a body's tables is never dropped for being the second."""
+    slots = page.sample.slots
+    siblings = np.flatnonzero((slots.parents == slots.parents[slot]) & (page.gains > 0))
+    return any(
+        page.sample.is_whole[other] and slots.steps[other].tag == slots.steps[slot].tag
+        for other in siblings.tolist()
+    )
+
+
+def _allowance(found: Containers) -> int:
+    most = max(page.sample.own @ page.sample.slots.within(slots) for page, slots in found.items())
+    return max(LEAST_ALLOWANCE, int(_ALLOWANCE * most))

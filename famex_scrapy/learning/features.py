@@ -1,0 +1,161 @@
+"""Describe each slot of a page to the forests. A change here needs benchmarks/fit.py run again."""
+
+from functools import cache
+
+import numpy as np
+
+from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.learning.arrays import Floats, Integers
+from famex_scrapy.learning.forest import Features
+from famex_scrapy.learning.hints import NAME_HINTS, tag_rank
+from famex_scrapy.learning.landmarks import Landmarks, SlottedPage, find_landmarks
+from famex_scrapy.learning.rarity import name_key
+from famex_scrapy.learning.text_features import text_features
+
+# Beyond this many pages, a dictionary is as good as it gets.
+_ENOUGH_PEERS = 6
+# What stands for "no slot above has this hint": more than any share, and than any distance.
+_NO_SHARE, _NO_DISTANCE = 2.0, 20
+# The regions around the core, by the share of the page's own text that each holds.
+_REGIONS = {"narrow": 0.4, "wide": 0.8}
+
+
+def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
+    """A plain name measures all text under a slot, and "own_" the text directly in it.
+
+    Other prefixes give the same measure for a relative: "parent_", "grandparent_", the "owner_"
+    (the nearest slot with a name), the "fork_" where its path leaves the core's, and the "branch_"
+    just below that.
+    """
+    slots, landmarks = page.slots, find_landmarks(page)
+    own, whole = text_features(page, landmarks)
+    whole |= _step_features(page, dictionary)
+    nearness, branches = _nearness(page, landmarks, whole)
+    features = whole | dict(zip(_named("own", *own), own.values(), strict=True)) | nearness
+    relatives = {
+        "parent": slots.parents,
+        "grandparent": slots.parents[slots.parents],
+        "branch": branches,
+    }
+    stacked = np.array(list(whole.values()))
+    for relation, relative in relatives.items():
+        features.update(zip(_named(relation, *whole), stacked[:, relative], strict=True))
+    features |= _hint_features(page, landmarks, whole["prose_share"], nearness["depth"])
+    features |= _region_features(page, landmarks, whole["own_share"], nearness["depth"])
+    of_page = {
+        "peers": min(page.rarity.peers, _ENOUGH_PEERS),
+        "page_prose": page.prose.sum(),
+        "page_own": page.rarity.own.sum(),
+        "page_forum": page.is_forum,
+        "page_titled": page.table.titled[landmarks.headline],
+        "page_core_share": whole["prose_share"][landmarks.core],
+    }
+    return features | {name: np.full(len(branches), value) for name, value in of_page.items()}
+
+
+@cache
+def _named(prefix: str, *names: str) -> list[str]:
+    return [f"{prefix}_{name}" for name in names]
+
+
+def _step_features(page: SlottedPage, dictionary: Dictionary) -> Features:
+    slots, counts = page.slots, dictionary.counts
+    pages_with = [
+        min(counts[name_key(name)] for name in step.names) if step.names else -1
+        for step in slots.steps
+    ]
+    return {
+        "elements": slots.elements,
+        "per_parent": slots.elements / slots.elements[slots.parents],
+        "tag": np.array([tag_rank(step.tag) for step in slots.steps], float),
+        "usual_name": np.minimum(np.array(pages_with) / page.rarity.peers, 1).clip(-0.01),
+        "variety": (slots.ends - np.arange(len(slots.steps))).astype(float),
+    }
+
+
+def _nearness(
+    page: SlottedPage, landmarks: Landmarks, whole: Features
+) -> tuple[Features, Integers]:
+    """Method B's idea: measure each slot's path against the path that is richest in sentences.
+
+    Also return each slot's branch.
+    """
+    slots, headline = page.slots, int(page.slot_of[landmarks.headline])
+    numbers = np.arange(len(slots.steps))
+    depths = slots.above(np.ones(len(numbers)))
+    core_path = slots.on_path(landmarks.core)
+    shared = slots.above(core_path)
+    forks = np.flatnonzero(core_path)[shared.astype(int) - 1]
+    is_branch = ~core_path & core_path[slots.parents]
+    branches = np.where(core_path, numbers, slots.above(is_branch * numbers).astype(int))
+    owners = [0]
+    for slot, parent in enumerate(slots.parents[1:].tolist(), 1):
+        owners.append(slot if slots.steps[slot].names else owners[parent])
+    owner_names = [slots.steps[owner].names[-1:] for owner in owners]
+
+    def named_like(slot: int) -> Floats:
+        return np.array([names == owner_names[slot] for names in owner_names], float)
+
+    return {
+        "depth": depths,
+        "path_similarity": 2 * shared / (depths + depths[landmarks.core]),
+        "steps_down": depths - shared,
+        "steps_up": depths[landmarks.core] - shared,
+        "inside_article": shared - shared[headline],
+        "nearer_headline": slots.above(slots.on_path(headline)) - shared,
+        "nearer_opening": slots.above(slots.on_path(landmarks.opening)) - shared,
+        "like_core": named_like(landmarks.core),
+        "like_opening": named_like(landmarks.opening),
+        **{
+            f"fork_{name}": whole[name][forks]
+            for name in ("linked", "common", "prose_share", "share", "titled", "elements")
+        },
+        **{
+            f"owner_{name}": whole[name][owners]
+            for name in ("linked", "common", "prose_share", "elements", "usual_name", "size")
+        },
+    }, branches
+
+
+def _hint_features(
+    page: SlottedPage, landmarks: Landmarks, prose_share: Floats, depths: Floats
+) -> Features:
+    """Find the nearest slot above with each hint. "Sidebar" around everything says nothing.
+
+    So "in_" is the share of the page's prose under that slot, and "below_" is the number of levels
+    up to it, unless it holds the headline too.
+    """
+    slots = page.slots
+    nearest = np.where(page.name_hints, np.arange(len(depths))[:, None], slots.parents[:, None])
+    for _ in range(int(depths.max()).bit_length()):  # each round looks twice as far up
+        nearest = np.take_along_axis(nearest, nearest, axis=0)
+    shares = np.where(nearest > 0, prose_share[nearest], _NO_SHARE)
+    over_headline = slots.on_path(page.slot_of[landmarks.headline])[nearest]
+    distances = np.where(over_headline, _NO_DISTANCE, depths[:, None] - depths[nearest])
+    names = _named("in", *NAME_HINTS) + _named("below", *NAME_HINTS)
+    return dict(zip(names, [*shares.T, *distances.T], strict=True))
+
+
+def _region_features(
+    page: SlottedPage, landmarks: Landmarks, own_share: Floats, depths: Floats
+) -> Features:
+    """Locate slots in the smallest regions around the core that hold much of the page's own text.
+
+    What stands between two paragraphs of such a region is body, prose or not.
+    """
+    slots, features = page.slots, {}
+    core_path = np.flatnonzero(slots.on_path(landmarks.core))
+    blocks = np.maximum(page.by_slot(None), 1)
+    for name, least in _REGIONS.items():
+        region = int(core_path[max(0, int((own_share[core_path] >= least).sum()) - 1)])
+        if name == "wide":
+            region = min(region, int(slots.parents[landmarks.core]))
+        while region and slots.elements[region] > 1:  # a paragraph's wrapper is no region
+            region = int(slots.parents[region])
+        inside = slots.within([region])
+        own = (page.prose + page.rarity.own / 4) * inside[page.slot_of]
+        before = np.cumsum(own) - own
+        enclosed = np.log1p(np.minimum(before, own.sum() - before - own).clip(0))
+        features[f"{name}_depth"] = np.where(inside, depths - depths[region], -1)
+        features[f"{name}_enclosed"] = page.by_slot(enclosed) / blocks
+    return features

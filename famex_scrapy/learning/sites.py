@@ -1,0 +1,118 @@
+"""Keep each host's site, dictionary and samples: the recent ones in memory, all in the store."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Self
+
+from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
+from famex_scrapy.learning.learn import Layout, learn
+from famex_scrapy.learning.rarity import count_page
+from famex_scrapy.learning.sample import Sample
+from famex_scrapy.learning.site import Site, Track
+from famex_scrapy.learning.table import BlockTable
+from famex_scrapy.page.keys import NOT_TEXT
+from famex_scrapy.store.base import Store
+from famex_scrapy.store.shelf import Shelf
+from famex_scrapy.template.template import Template
+
+# More samples than this teach no more, and each learning reads them all.
+_MOST_SAMPLES = 40
+# Of them, at most this many are from layouts that no other page has.
+_MOST_STRAYS = 10
+_MOST_BOILERPLATE = 2000
+# In strings: every page needs its site, so there is room for most of a thousand.
+_SITES_IN_MEMORY = 5 * STRINGS_IN_MEMORY
+
+
+@dataclass(slots=True)
+class _Samples:
+    samples: list[Sample] = field(default_factory=list)
+
+    @property
+    def weight(self) -> int:
+        return sum(2 * len(sample.size) for sample in self.samples)
+
+    def to_json(self) -> list[dict[str, Any]]:
+        return [sample.to_json() for sample in self.samples]
+
+    @classmethod
+    def from_json(cls, _: str, data: list[dict[str, Any]]) -> Self:
+        return cls(list(map(Sample.from_json, data)))
+
+
+class Sites:
+    """A host's dictionary and samples are large, and are loaded only to learn."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._sites = Shelf(
+            store, "site", Site.from_json, lambda _: Site(), _SITES_IN_MEMORY, self.catch_up
+        )
+        self._dictionaries = Shelf(
+            store, "strings", Dictionary.from_json, lambda _: Dictionary(), STRINGS_IN_MEMORY
+        )
+        self._samples = Shelf(
+            store, "samples", _Samples.from_json, lambda _: _Samples(), STRINGS_IN_MEMORY
+        )
+
+    def site(self, host: str) -> Site:
+        """Nearly every page changes its site, if only a counter, so it will be saved."""
+        return self._sites.to_change(host)
+
+    def templates(self, host: str) -> list[Template]:
+        return self._sites.get(host).templates
+
+    def dictionary(self, host: str) -> Dictionary:
+        return self._dictionaries.get(host)
+
+    def count(self, host: str, table: BlockTable) -> None:
+        count_page(table, self._dictionaries.to_change(host))
+
+    def learn(self, host: str, new: Sequence[Sample]) -> dict[Sample, tuple[Track, float]]:
+        """Learn the host's templates afresh, from its earlier samples and the *new* ones.
+
+        Return each sample's template, with the F1 that its own verdicts expect of that.
+        """
+        kept, urls = self._samples.to_change(host), {sample.url for sample in new}
+        layouts = learn([*(sample for sample in kept.samples if sample.url not in urls), *new])
+        templates, boilerplate = [t for t, _ in layouts], _boilerplate(self.dictionary(host))
+        tracks = self.site(host).relearn(templates, boilerplate, len(new))
+        worth_keeping = _worth_keeping(layouts)
+        kept.samples = [sample for sample in [*kept.samples, *new] if sample in worth_keeping]
+        return {
+            sample: (track, agreement)
+            for track, layout in zip(tracks, layouts, strict=True)
+            for sample, agreement in layout.agreement.items()
+        }
+
+    def catch_up(self, host: str) -> bool:
+        """Take over what another crawl on the store has learned, if that is more."""
+        theirs = self._sites.stored(host) if self._store.lasting else None
+        if theirs is None or theirs.examined <= self._sites.get(host).examined:
+            return False
+        for shelf in (self._sites, self._dictionaries, self._samples):
+            shelf.forget(host)
+        return True
+
+    def save(self, host: str | None = None) -> None:
+        """Save what one host has taught, or all."""
+        for shelf in (self._sites, self._dictionaries, self._samples):
+            shelf.save_all() if host is None else shelf.save(host)
+
+
+def _boilerplate(dictionary: Dictionary) -> frozenset[str]:
+    repeated = Counter({key: pages for key, pages in dictionary.counts.items() if pages > 1})
+    keys = (key for key, _ in repeated.most_common() if not key.startswith(2 * NOT_TEXT))
+    return frozenset(islice(keys, _MOST_BOILERPLATE))
+
+
+def _worth_keeping(layouts: Iterable[Layout]) -> set[Sample]:
+    """Keep the pages that teach something. When they are too many, the largest layout gives way."""
+    groups = [[sample for sample in layout.agreement if sample.teaches] for layout in layouts]
+    strays = [group[0] for group in groups if len(group) == 1][-_MOST_STRAYS:]
+    groups = [group for group in groups if len(group) > 1]
+    for _ in range(len(strays) + sum(map(len, groups)) - _MOST_SAMPLES):
+        del max(groups, key=len)[0]
+    return {*strays, *(sample for group in groups for sample in group)}

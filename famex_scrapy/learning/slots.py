@@ -1,0 +1,138 @@
+"""A page's slots. A slot is a path: all elements that the same steps lead to."""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from famex_scrapy.family.dictionary import Dictionary
+from famex_scrapy.learning.arrays import Flags, Floats, Integers
+from famex_scrapy.learning.outline import Outline
+from famex_scrapy.learning.rarity import name_key
+from famex_scrapy.page.steps import Step
+
+# With fewer pages to compare, any name may be one that only this page has.
+_FEWEST_PEERS = 3
+# Each slot takes kilobytes. On a page of endless variety, further elements join their parent's.
+_MOST_SLOTS = 20_000
+# An id on one of these is mostly an anchor for links, made of the heading's words.
+_ANCHORED_TAGS = frozenset("section article p dl dt dd li span h1 h2 h3 h4 h5 h6".split())
+
+
+@dataclass(frozen=True)
+class Slots:
+    """Slots in depth-first order, so that those below slot `s` are `s + 1` to `ends[s] - 1`."""
+
+    steps: list[Step]
+    parents: Integers  # the root, <body>, is its own parent
+    elements: Floats  # how many elements fill each
+    positions: list[int]  # a bit for each position that they have among their siblings
+    more_classes: dict[int, list[str]]  # those that their step leaves out
+
+    @cached_property
+    def ends(self) -> Integers:
+        ends, parents = list(range(1, len(self.steps) + 1)), self.parents.tolist()
+        for slot in range(len(ends) - 1, 0, -1):
+            ends[parents[slot]] = max(ends[parents[slot]], ends[slot])
+        return np.array(ends)
+
+    def to_json(self) -> list[Any]:
+        numbers = self.parents.tolist(), self.elements.tolist(), self.positions
+        return [self.steps, *numbers, list(self.more_classes.items())]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> Self:
+        steps, parents, elements, positions, more_classes = data
+        steps = [Step(tag, tuple(names), position) for tag, names, position in steps]
+        return cls(steps, np.array(parents), np.array(elements), positions, dict(more_classes))
+
+    def below(self, values: Floats | Flags) -> Floats:
+        """Sum each slot's row of *values* with the rows of all slots under it."""
+        running = np.zeros((len(values) + 1, *values.shape[1:]))
+        np.add.accumulate(values, dtype=float, out=running[1:])
+        return running[self.ends] - running[:-1]
+
+    def above(self, values: Floats | Flags | Integers) -> Floats:
+        """Sum each slot's value with those of all slots over it."""
+        closed = np.bincount(self.ends, values, len(values) + 1)[:-1]
+        return (values - closed).cumsum()
+
+    def has_tag(self, tags: Container[str]) -> Flags:
+        distinct, numbers = self._tags
+        return np.array([tag in tags for tag in distinct])[numbers]
+
+    @cached_property
+    def _tags(self) -> tuple[list[str], Integers]:
+        """The distinct tags, and each slot's place among them."""
+        places: dict[str, int] = {}
+        numbers = [places.setdefault(step.tag, len(places)) for step in self.steps]
+        return list(places), np.array(numbers)
+
+    def on_path(self, slot: int) -> Flags:
+        """Mark *slot* and the slots over it."""
+        return (np.arange(len(self.steps)) <= slot) & (slot < self.ends)
+
+    def within(self, chosen: Iterable[int]) -> Flags:
+        """Mark the *chosen* slots and the slots under them."""
+        inside = np.zeros(len(self.steps), bool)
+        for slot in chosen:
+            inside[slot : self.ends[slot]] = True
+        return inside
+
+    def path(self, slot: int, top: int = 0) -> tuple[Step, ...]:
+        """Return the steps from below *top* down to *slot*."""
+        steps = []
+        while slot != top:
+            steps.append(self.steps[slot])
+            slot = self.parents[slot]
+        return tuple(steps[::-1])
+
+
+def merge(outline: Outline, dictionary: Dictionary, peers: int) -> tuple[Slots, Integers]:
+    """Return the page's slots, and the slot of each row of its *outline*."""
+    simpler = {
+        step: _without_unique_names(step, dictionary) if peers >= _FEWEST_PEERS else step
+        for step in set(outline.steps)
+    }
+    steps, parents = [outline.steps[0]], [0]
+    children: list[dict[Step, int]] = [{}]
+    slot_of = [0]
+    for row, step in zip(outline.parents[1:], map(simpler.get, outline.steps[1:]), strict=True):
+        assert step is not None
+        parent = slot_of[row]
+        is_full = len(steps) == _MOST_SLOTS and step not in children[parent]
+        slot = parent if is_full else children[parent].setdefault(step, len(steps))
+        if slot == len(steps):
+            steps.append(step)
+            parents.append(parent)
+            children.append({})
+        slot_of.append(slot)
+
+    order, stack = [], [0]
+    while stack:
+        order.append(slot := stack.pop())
+        stack += reversed(children[slot].values())
+    renumbered = np.array(order).argsort()
+    of_rows = renumbered[slot_of]
+    positions = np.zeros(len(order), np.intp)
+    np.bitwise_or.at(positions, of_rows, 1 << np.array(outline.positions))
+    more_classes: dict[int, set[str]] = {}
+    for row, classes in outline.more_classes.items():
+        more_classes.setdefault(int(of_rows[row]), set()).update(classes)
+    return Slots(
+        steps=[steps[slot] for slot in order],
+        parents=renumbered[np.array(parents)[order]],
+        elements=np.bincount(of_rows).astype(float),
+        positions=positions.tolist(),
+        more_classes={slot: sorted(classes) for slot, classes in more_classes.items()},
+    ), of_rows
+
+
+def _without_unique_names(step: Step, dictionary: Dictionary) -> Step:
+    """Map `div#my-slug.post` to `div.post`: a name that one page alone has would split a slot."""
+    shared = tuple(name for name in step.names if dictionary.counts[name_key(name)] > 1)
+    if not shared and step.tag in _ANCHORED_TAGS:
+        return step._replace(names=tuple(name for name in step.names if name[0] != "#"))
+    return step._replace(names=shared) if shared else step

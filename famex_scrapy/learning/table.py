@@ -1,0 +1,149 @@
+"""The table of a page's blocks: what each says and where it stands. Learning reads only this.
+
+It holds no part of the tree, so that the tree of a large page can be freed.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import compress, repeat
+from operator import attrgetter
+
+import numpy as np
+
+from famex_scrapy.learning.arrays import Flags, Floats, Integers
+from famex_scrapy.learning.link_kinds import LinkKind, link_kinds
+from famex_scrapy.learning.measures import TextMeasures, measure
+from famex_scrapy.learning.outline import Outline, outline
+from famex_scrapy.page.blocks import Blocks, read_blocks
+from famex_scrapy.page.keys import LONGEST_KEY, file_key, masked_key
+from famex_scrapy.page.pager import find_pager
+from famex_scrapy.page.pictures import image_source
+from famex_scrapy.page.sought import Sought
+from famex_scrapy.page.tags import AUTHOR_ELEMENTS, Element, text_nodes
+from famex_scrapy.page.text import tidy
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.urls import has_index_url
+
+# A block of more text nodes than this is a styled paragraph, not a line of labels and values.
+_MOST_PIECES = 12
+_AUTHORS = Sought(AUTHOR_ELEMENTS)
+# Enough of a date to count as one here, with its digits masked. metadata/dates.py reads dates.
+_DATE_LIKE = re.compile(r"0(?:[-/.年]\s?0|,? \w{3,9}\.?,? 0|\w{0,2}, 0)")
+
+
+@dataclass(frozen=True, slots=True)
+class BlockTable:
+    """Each list and array has one value for each block, up to the page's own facts."""
+
+    texts: list[str]
+    keys: list[str]  # for the dictionary
+    measures: TextMeasures
+    dated: Flags
+    titled: Floats  # the share of the page's <title> that it is
+    linked: Floats  # the share of its text that is in links, other than to documents
+    pointing: Floats  # the share that is in links to other pages of the site
+    documents: Floats  # the share that is in links to documents
+    opens_with_link: Flags  # to another page
+    after_image: Flags  # one stands between the block before and its own end
+    italic: Floats  # the share of its text in <em> or <i>
+    bold: Floats
+    in_form: Flags  # it is a label of a form's field
+    is_time: Flags  # it has a <time>
+    is_author: Flags  # it has an element that is named for an author
+    outline: Outline
+
+    other_keys: list[str]  # of the page's images and documents, and of the pieces of its blocks
+    url: str
+    title: str
+    meta: dict[str, str]
+    has_pager: bool  # sought only where the URL is worded like a listing's
+
+
+def block_table(tree: Tree) -> BlockTable:
+    """*tree* is clean, and not blank."""
+    url = tree.url
+    blocks = read_blocks(tree.body)
+    strings, parents, block_of = strings_of_blocks(tree.body, blocks)
+    count = len(blocks.texts)
+    kinds = link_kinds(tree.body, url)
+    kind = np.fromiter(map(kinds.get, parents, repeat(LinkKind.NONE)), int, len(parents))
+    lengths = np.fromiter(map(len, strings), float, len(strings))
+    totals = np.bincount(block_of, lengths, count)
+    nodes = np.bincount(block_of, minlength=count)
+    lasts = np.cumsum(nodes) - 1
+    firsts = lasts - nodes + 1
+
+    def share(chosen: Flags) -> Floats:
+        return np.bincount(block_of, lengths * chosen, count) / totals
+
+    def within(elements: Iterable[Element]) -> Floats:
+        if not (chosen := {part for e in elements for part in e.iter_elements(include_self=True)}):
+            return np.zeros(count)
+        return share(np.fromiter(map(chosen.__contains__, parents), bool, len(parents)))
+
+    is_piece = (kind == LinkKind.NONE) & ((nodes > 1) & (nodes <= _MOST_PIECES))[block_of]
+    ends = [(parents[a], parents[b]) for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)]
+    names = [e for e in _AUTHORS.within(tree.body, tree.classes) if len(e) <= _MOST_PIECES]
+    pieces = dict.fromkeys(compress(strings, is_piece.tolist()))
+    measures = measure(blocks.texts)
+    keys, dated = _keys_and_dates(blocks.texts, measures)
+    files = [e.attr("href") or "" for e, kind in kinds.items() if kind == LinkKind.DOCUMENT]
+    files += map(image_source, tree.body.iter_elements("img"))
+    return BlockTable(
+        texts=blocks.texts,
+        keys=keys,
+        measures=measures,
+        dated=dated,
+        titled=_title_shares(blocks.texts, measures, tree),
+        linked=share((kind == LinkKind.PAGE) | (kind == LinkKind.OTHER)),
+        pointing=share(kind == LinkKind.PAGE),
+        documents=share(kind == LinkKind.DOCUMENT),
+        opens_with_link=kind[firsts] == LinkKind.PAGE,
+        after_image=np.bincount([at for at, _ in blocks.images], minlength=count + 1)[:-1] > 0,
+        italic=within(tree.body.iter_elements(("em", "i", "small", "cite"))),
+        bold=within(tree.body.iter_elements(("b", "strong"))),
+        in_form=within(tree.body.iter_elements("label")) > 0,
+        is_time=within(tree.body.iter_elements("time")) > 0,
+        is_author=within([e for e in names if e.select_one("p,h1") is None]) > 0,
+        outline=outline(tree.body, ends),
+        other_keys=[*map(file_key, files), *map(masked_key, map(tidy, pieces))],
+        url=url,
+        title=tree.title,
+        meta=tree.meta,
+        has_pager=has_index_url(url) and find_pager(tree.body, url, tree.base_url) is not None,
+    )
+
+
+def strings_of_blocks(root: Element, blocks: Blocks) -> tuple[list[str], list[Element], Integers]:
+    """Return the text, the parent and the block of each text node that is part of a block."""
+    data = list(root.strings)
+    lengths = np.fromiter(map(len, data), np.intp, len(data))
+    offsets = np.cumsum(lengths) - lengths
+    bounds, places = np.cumsum([0, *map(len, blocks.strings)]), np.array(blocks.places, np.intp)
+    starts, ends = bounds[places], bounds[places + 1]
+    block_of = starts.searchsorted(offsets, "right") - 1
+    strings = list(map(str.strip, data))
+    has_text = np.fromiter(map(bool, strings), bool, len(data))
+    is_kept = has_text & (block_of >= 0) & (offsets < ends[block_of])
+    kept = is_kept.tolist()
+    parents = list(map(attrgetter("parent"), compress(text_nodes(root), kept)))
+    return list(compress(strings, kept)), parents, block_of[is_kept]
+
+
+def _keys_and_dates(texts: list[str], measures: TextMeasures) -> tuple[list[str], Flags]:
+    """Most texts are their own keys, so only the long ones and those with digits are visited."""
+    keys, dated = texts.copy(), np.zeros(len(texts), bool)
+    for at in np.flatnonzero((measures.length > LONGEST_KEY) | (measures.digits > 0)).tolist():
+        keys[at] = masked_key(texts[at])
+    is_line = (measures.digits > 0) & ~measures.closed & (measures.length <= 2 * LONGEST_KEY)
+    for at in np.flatnonzero(is_line).tolist():
+        dated[at] = _DATE_LIKE.search(masked_key(texts[at][:LONGEST_KEY])) is not None
+    return keys, dated
+
+
+def _title_shares(texts: list[str], measures: TextMeasures, tree: Tree) -> Floats:
+    stated = tree.meta.get("og:title", "")
+    in_title = np.fromiter(map(f"{tree.title}\0{stated}".__contains__, texts), bool, len(texts))
+    shares = (in_title & (measures.length > 1)) * measures.length
+    return np.asarray(np.minimum(shares / max(1, len(stated or tree.title)), 1))

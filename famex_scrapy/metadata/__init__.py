@@ -1,1 +1,0 @@
-"""What a page says about itself: title, date, credits and language."""

@@ -1,0 +1,86 @@
+"""Remove what no reader sees, and give code, formulas and footnotes one form each.
+
+A page that matches a template has only its body cleaned. Each step runs only if the tags or
+classes that it deals with are there.
+"""
+
+from contextlib import suppress
+from operator import attrgetter
+
+from famex_scrapy.page.blocks import excerpt
+from famex_scrapy.page.limits import check_contents, check_elements
+from famex_scrapy.page.notation import code, footnotes, formulas
+from famex_scrapy.page.notation.raw_tex import mark_raw_tex
+from famex_scrapy.page.notation.scripts import spell_scripts
+from famex_scrapy.page.notation.tabs import label_panels
+from famex_scrapy.page.scripted import asks_for_scripts, use_fallbacks
+from famex_scrapy.page.sought import Sought, class_names
+from famex_scrapy.page.tags import CODE_TAGS, Element
+from famex_scrapy.page.toolkit import strip_comments_node
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.visibility import (
+    MAYBE_HIDDEN,
+    NO_TEXT,
+    empty_non_text,
+    remove_heading_controls,
+    remove_hidden,
+)
+
+_TELLING_TAGS = (*NO_TEXT, *CODE_TAGS, *formulas.SIGNAL_TAGS, "code", "sup", "sub", "img", "a")
+_TAGS_TO_CLEAN = (*NO_TEXT, *formulas.SIGNAL_TAGS, "sup", "sub")
+_MAY_NEED_CLEANING = Sought(f"{MAYBE_HIDDEN.selectors},{formulas.SIGNS.selectors}")
+_TAG = attrgetter("tag")
+
+
+def cleaned(tree: Tree) -> Tree:
+    """Clean all of a bare tree, in place."""
+    check_elements(tree.body, tree.html, tree.base_url)
+    _ = tree.meta  # some of it stands in hidden elements
+    tree.asks_for_scripts = asks_for_scripts(tree.root)
+    tree.notes, tree.is_clean = clean(tree.body, tree), True
+    return tree
+
+
+def readable(element: Element, tree: Tree) -> Element:
+    """Return a small part of a page, such as its headline, or a clean copy where that differs."""
+    if tree.is_clean or element.find() is None or not _needs_cleaning(element):
+        return element
+    with suppress(footnotes.NotesOutsideError):
+        clean(copies := excerpt([element]), tree)
+    return copies.select_one(":scope > * > *") or copies
+
+
+def _needs_cleaning(element: Element) -> bool:
+    for part in list(element.iter_elements(_TAGS_TO_CLEAN)):
+        if part.tag != "script" or "math" in (part.attr("type") or ""):
+            return True
+        part.clear()  # many date lines have nothing to clean but their counter's script
+    return bool(_MAY_NEED_CLEANING.within(element, class_names(element)))
+
+
+def clean(body: Element, tree: Tree) -> dict[str, Element]:
+    """*body* is the tree's own, or an `excerpt` of it. Return its footnotes by their numbers."""
+    strip_comments_node(body)
+    tags = set(map(_TAG, body.iter_elements(_TELLING_TAGS)))
+    if "noscript" in tags:
+        use_fallbacks(body)
+        tags = set(map(_TAG, body.iter_elements(_TELLING_TAGS)))
+    classes = class_names(body)
+    formulas.mark_formulas(body, classes, tags)
+    has_code = "code" in tags or not CODE_TAGS.isdisjoint(tags) or code.SIGNS.within(body, classes)
+    if has_code:
+        label_panels(body, classes)
+    if not NO_TEXT.isdisjoint(tags):
+        empty_non_text(body)
+    if "a" in tags:
+        remove_heading_controls(body)
+    remove_hidden(body, classes, tree.body)
+    check_contents(body, tree.html)
+    if has_code:
+        code.flatten_code(body, classes)
+    mark_raw_tex(body, tree.html)
+    has_marks = "a" in tags and ("sup" in tags or body.select_one(footnotes.SIGNS))
+    notes = footnotes.mark_footnotes(body, tree.body) if has_marks else {}
+    if "sup" in tags or "sub" in tags:
+        spell_scripts(body.iter_elements(("sup", "sub")))
+    return notes
