@@ -19,8 +19,8 @@ from famex_scrapy.learning.listings import listing_features
 from famex_scrapy.learning.rarity import count_page
 from famex_scrapy.learning.role_slots import headline_features
 from famex_scrapy.learning.table import BlockTable, block_table
-from famex_scrapy.page.cleaning import cleaned
-from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.page import Page
+from famex_scrapy.page.parsed import ParsedPage
 
 # What a site counts for. Whole sites are few, and they are what the product is for.
 FOLDER_WEIGHTS = {
@@ -94,10 +94,10 @@ def join(parts: list[Rows]) -> Rows:
 
 
 def _labelled(page: Record) -> _Labelled | None:
-    tree = cleaned(Tree(page["url"], page["html"]))
-    if tree.is_blank:
+    parsed = ParsedPage(Page(page["url"], page["html"]))
+    if parsed.clean_tree.is_blank:
         return None
-    table = block_table(tree)
+    table = block_table(parsed)
     return _Labelled(page, table, body_shares(table.texts, page))
 
 

@@ -34,10 +34,10 @@ def test_drop_leaves_out_what_it_names():
 
 @pytest.mark.parametrize("position", [4, 11])
 def test_a_page_that_makes_extraction_raise_is_refused_alone(monkeypatch, position):
-    def read_credits(clues, plan):
+    def read_credits(clues):
         if clues.tree.url.endswith(f"/{position}.html"):
             raise ZeroDivisionError("odd page")
-        return (None, None, None), []
+        return None, None, None
 
     monkeypatch.setattr(slots, "read_credits", read_credits)
     items = extract(sites.articles(range(13)))

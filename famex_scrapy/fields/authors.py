@@ -44,7 +44,8 @@ def _byline_in_full(clues: Clues) -> list[str]:
 
 def _people(clues: Clues) -> list[str]:
     people = _stated(clues)
-    return _fuller(marked, people) if people and people[0] in (marked := _marked(clues)) else people
+    marked = clues.ask("co-authors marked near the headline", _marked) if people else None
+    return _fuller(marked, people) if marked and people[0] in marked else people
 
 
 def _marked(clues: Clues) -> list[str]:

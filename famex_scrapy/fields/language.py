@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse, islice
 
 from famex_scrapy.fields.months import is_language
 from famex_scrapy.page.parsed import ParsedPage
@@ -55,8 +56,9 @@ def language_of(
 ) -> tuple[str | None, bool]:
     """Also tell whether the text alone makes it sure. *of_family* counts the pages where it did."""
     early = sorted(blocks[:_BLOCKS_READ], key=len, reverse=True)
-    early = [block for block in early[: 2 * _BLOCKS_SAMPLED] if "\n" not in block]  # not code
-    prose = sorted(early, key=ends_sentence, reverse=True)[:_BLOCKS_SAMPLED]
+    early = [block for block in early if "\n" not in block]  # the others are code
+    prose = [*islice(filter(ends_sentence, early), _BLOCKS_SAMPLED)]
+    prose += islice(filterfalse(ends_sentence, early), _BLOCKS_SAMPLED - len(prose))
     sample = " ".join([block[:_BLOCK_LENGTH] for block in prose])
     if is_short := len(sample) < _ENOUGH_PROSE:  # a text file may be all one preformatted block
         sample = " ".join(" ".join([block[:400] for block in blocks[:_BLOCKS_SAMPLED]]).split())

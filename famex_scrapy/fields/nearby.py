@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from famex_scrapy.page.sentences import ends_sentence, size_of
-from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import BLOCK_TAGS, FOREIGN_SCOPES, Element, Text
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.visibility import NO_TEXT, is_hidden
 
-AUTHORS = Sought(
-    "[rel~=author],[itemprop~=author],[class*=author i],[class*=autor i],[class*=auteur],"
-    "[class*=byline i],[id*=author i],"
-    "a[href*='/aut']:is([href*='/author/'],[href*='/autor/'],[href*='/autoren/'])"
+AUTHORS = (
+    "[class]:is([class*=author i],[class*=autor i],[class*=auteur],[class*=byline i]),"
+    "[itemprop~=author],[id*=author i],"
+    "a:is([rel~=author],[href*='/author/'],[href*='/autor/'],[href*='/autoren/'])"
 )
-DATES = Sought("time,[itemprop~=datePublished],abbr.published")
+DATES = "time,[itemprop~=datePublished],abbr.published"
 # What stands in one of these is about another text, unless the headline is in it too.
 _ELSEWHERE = (
     f"aside,nav,blockquote,figure,form[action*=comment],{FOREIGN_SCOPES},[class*=comment i],"
@@ -37,9 +36,9 @@ _TODAY = re.compile(r"今[天日]|[Tt]oday|[Hh]eute")
 _MARKUP = re.compile(r"</\w+>")
 
 
-def marked_near(headline: Element, tree: Tree, sought: Sought) -> list[Element]:
+def marked_near(headline: Element, tree: Tree, sought: str) -> list[Element]:
     """Return what is *sought* in the article: first what shares most wrappers with it."""
-    found = sought.within(tree.body, tree.classes)[:_MOST_CANDIDATES]
+    found = tree.body.select(sought)[:_MOST_CANDIDATES]
     depths = {above: depth for depth, above in enumerate(headline.ancestors)} if found else {}
     ranked = []
     for element in found:

@@ -23,8 +23,10 @@ def in_boxes(
     found: dict[str, str] = {}
     for selector in selectors:
         for element in tree.body.select(selector)[:_MOST_BOXES]:
-            if len((box := readable(element, tree)).text) <= _LONGEST_BOX:
-                blocks = [text for text in read_blocks(box).texts if text != title]
+            if len(element.text) <= _LONGEST_BOX:
+                blocks = [
+                    text for text in read_blocks(readable(element, tree)).texts if text != title
+                ]
                 pairs = list(read_pairs(blocks, labels))
                 # A rarer label counts in the company of a usual one.
                 if any(pair.label in labels for pair in pairs):

@@ -37,8 +37,10 @@ def _in_linked_data(key: str, clues: Clues) -> str | None:
 
 def _on_the_shown_day(stated: str | None, clues: Clues) -> str | None:
     """The head is more exact, but in UTC it may name the day before the reader's."""
-    if stated and stated.endswith("+00:00") and (shown := clues.shown or _near(clues)):
-        return shown.value if is_day_elsewhere(stated, shown.value) else stated
+    if stated and stated.endswith("+00:00"):
+        shown = clues.shown or clues.ask("day shown near the headline", _near)
+        if shown and is_day_elsewhere(stated, shown.value):
+            return shown.value
     return stated
 
 

@@ -35,14 +35,9 @@ class Credits(NamedTuple):
     source: str | None
 
 
-def read_credits(clues: Clues, plan: frozenset[str] | None) -> tuple[Credits, list[str]]:
-    """Also return the names of the sources that answered. Without a *plan*, all are asked."""
-    answers: list[str] = []
-    dates, authors, outlets = _planned(plan)
-    published = _first(dates, clues, answers)
-    return Credits(
-        published, _author(authors, clues, answers), _first(outlets, clues, answers)
-    ), answers
+def read_credits(clues: Clues) -> Credits:
+    dates, authors, outlets = _planned(clues.plan)
+    return Credits(_first(dates, clues), _author(authors, clues), _first(outlets, clues))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -54,22 +49,22 @@ def _planned(plan: frozenset[str] | None) -> list[_Sources]:
     ]
 
 
-def _first(sources: _Sources, clues: Clues, answers: list[str]) -> str | None:
+def _first(sources: _Sources, clues: Clues) -> str | None:
     for name, source in sources:
         if value := source(clues):
-            answers.append(name)
+            clues.answers.append(name)
             return value
     return None
 
 
-def _author(sources: _Sources, clues: Clues, answers: list[str]) -> str | None:
+def _author(sources: _Sources, clues: Clues) -> str | None:
     """The site, an account or an organisation is the author only if no person is."""
     fallback = None
     for name, source in sources:
         if value := source(clues):
             if name != ORGANISATIONS and is_person(value, clues.tree):
-                answers.append(name)
+                clues.answers.append(name)
                 return value
             fallback = fallback or (name, value)
-    answers += fallback[:1] if fallback else ()
+    clues.answers += fallback[:1] if fallback else ()
     return fallback[1] if fallback else None

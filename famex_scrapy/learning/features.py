@@ -39,7 +39,7 @@ def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
     }
     stacked = np.array(list(whole.values()))
     for relation, relative in relatives.items():
-        features.update(zip(_named(relation, *whole), stacked[:, relative], strict=True))
+        features.update(zip(_named(relation, *whole), stacked.take(relative, 1), strict=True))
     features |= _hint_features(page, landmarks, whole["prose_share"], nearness["depth"])
     features |= _region_features(page, landmarks, whole["own_share"], nearness["depth"])
     of_page = {
@@ -61,7 +61,7 @@ def _named(prefix: str, *names: str) -> list[str]:
 def _step_features(page: SlottedPage, dictionary: Dictionary) -> Features:
     slots, counts = page.slots, dictionary.counts
     pages_with = [
-        min(counts[name_key(name)] for name in step.names) if step.names else -1
+        min([counts.get(name_key(name), 0) for name in step.names], default=-1)
         for step in slots.steps
     ]
     return {
@@ -128,12 +128,12 @@ def _hint_features(
     slots = page.slots
     nearest = np.where(page.name_hints, np.arange(len(depths))[:, None], slots.parents[:, None])
     for _ in range(int(depths.max()).bit_length()):  # each round looks twice as far up
-        nearest = np.take_along_axis(nearest, nearest, axis=0)
+        nearest = nearest.take(nearest * len(NAME_HINTS) + np.arange(len(NAME_HINTS)))
     shares = np.where(nearest > 0, prose_share[nearest], _NO_SHARE)
     over_headline = slots.on_path(page.slot_of[landmarks.headline])[nearest]
     distances = np.where(over_headline, _NO_DISTANCE, depths[:, None] - depths[nearest])
     names = _named("in", *NAME_HINTS) + _named("below", *NAME_HINTS)
-    return dict(zip(names, [*shares.T, *distances.T], strict=True))
+    return dict(zip(names, np.concatenate([shares.T, distances.T]), strict=True))
 
 
 def _region_features(

@@ -49,8 +49,7 @@ class Forest:
 
     def probabilities(self, features: Features, rows: Integers) -> Floats:
         """Score the *rows* of a table."""
-        columns = np.concatenate(list(map(features.__getitem__, self._features)), dtype=np.float32)
-        table = columns.reshape(len(self._features), -1).T[rows]
+        table = np.array(list(map(features.__getitem__, self._features)), np.float32).T[rows]
         probabilities = np.empty(len(table))
         for start in range(0, len(table), _BATCH):
             probabilities[start : start + _BATCH] = self._score(table[start : start + _BATCH])

@@ -77,14 +77,14 @@ def name_hints(tag: str, names: str) -> bytes:
 
 def text_hints(table: BlockTable) -> Flags:
     """Return a row for each of `TEXT_HINTS`, with a column for each block."""
-    openings = [text[:_OPENING].lower() for text in table.texts]
-    starts = np.cumsum([0, *map(len, openings)]) + np.arange(len(openings) + 1)
-    joined = "\n".join(["", *openings])
-    hints = np.zeros((len(_TEXT_PATTERNS), len(openings)), bool)
-    for row, pattern in zip(hints, _TEXT_PATTERNS, strict=True):
-        found = [match.start() for match in pattern.finditer(joined)]
-        row[starts.searchsorted(found, "right") - 1] = True
-    return hints
+    hints = b"".join([_hints_in(text[:_OPENING]) for text in table.texts])
+    return np.frombuffer(hints, bool).reshape(len(table.texts), -1).T
+
+
+@lru_cache(maxsize=1 << 12)  # most of a page's blocks are on its site's other pages
+def _hints_in(opening: str) -> bytes:
+    line = f"\n{opening.lower()}"
+    return bytes([pattern.search(line) is not None for pattern in _TEXT_PATTERNS])
 
 
 def tag_rank(tag: str) -> int:

@@ -51,6 +51,13 @@ class SlottedPage:
         """Sum a value of each block by its slot."""
         return np.bincount(self.slot_of, values, len(self.slots.steps)).astype(float, copy=False)
 
+    def by_slot_in_rows(self, rows: Floats) -> Floats:
+        """Do the same for many values at once."""
+        slots = len(self.slots.steps)
+        cells = self.slot_of + np.arange(0, len(rows) * slots, slots)[:, None]
+        summed = np.bincount(cells.ravel(), rows.ravel(), len(rows) * slots)
+        return summed.astype(float, copy=False).reshape(len(rows), slots)
+
 
 @dataclass(frozen=True, slots=True)
 class Landmarks:

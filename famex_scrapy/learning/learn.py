@@ -85,7 +85,6 @@ def _layout(choice: Choice) -> Layout:
         names=frozenset(name for name, _ in names.most_common(_MOST_NAMES)),
         edge_lines=_edge_lines(samples, median(sizes)),
         edge_shapes=_edge_shapes(kept),
-        holds_headline=2 * sum(map(_holds_headline, kept.items())) > len(kept),
         headline=next(iter(role_selectors("headline", samples)), None),
         date=next(iter(role_selectors("date", samples)), None),
         bylines=tuple(role_selectors("byline", samples)),
@@ -139,9 +138,3 @@ def _edge_shapes(kept: dict[ContainerScores, Flags]) -> frozenset[str] | None:
     counts = Counter(shape for shapes in pages for shape in shapes)
     often = min(len(pages), max(2, _USUAL_SHAPE * len(pages)))
     return frozenset(shape for shape in counts if counts[shape] >= often)
-
-
-def _holds_headline(page_and_kept: tuple[ContainerScores, Flags]) -> bool:
-    page, kept = page_and_kept
-    scores = page.sample.roles["headline"]
-    return bool(scores and kept[max(scores, key=scores.__getitem__)])

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from famex_scrapy.page.links import DOCUMENT_NAME, document_links
 from famex_scrapy.page.tags import Element
@@ -21,24 +22,26 @@ class LinkKind(IntEnum):
 
 def link_kinds(body: Element, url: str) -> dict[Element, LinkKind]:
     """Return the kind of link that each element within a link stands in."""
-    links = [(a, href) for a in body.iter_elements("a") if (href := a.attr("href")) is not None]
+    links = body.select("a[href]")
+    targets = [a.attr("href") or "" for a in links]
     # A mirror or an archived page has another host than its menu points to.
-    opening = [_site_of(target) for _, target in links[:_OPENING_LINKS]]
+    opening = list(map(_site_of, targets[:_OPENING_LINKS]))
     home = {"", _site_of(url), *(s for s in opening if 2 * opening.count(s) > _OPENING_LINKS)}
     kinds, documents = {}, set(document_links(body))
-    for link, target in links:
-        if link in documents or _FILE_NAME.search(link.text[-20:]):
+    for link, target in zip(links, targets, strict=True):
+        if link in documents or ("." in (label := link.text[-20:]) and _FILE_NAME.search(label)):
             kind = LinkKind.DOCUMENT
         elif _site_of(target) in home and not _stays_here(target, url):
             kind = LinkKind.PAGE
         else:
             kind = LinkKind.OTHER
         kinds[link] = kind
-        for part in link.iter_elements():
-            kinds[part] = kind
+        if link.find():
+            kinds.update(dict.fromkeys(link.iter_elements(), kind))
     return kinds
 
 
+@lru_cache(maxsize=1 << 11)  # a site's menus are on all of its pages
 def _site_of(target: str) -> str:
     if "//" not in target[:8]:
         return ""

@@ -46,7 +46,9 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
     measures, outline, of_site = table.measures, table.outline, rarity_of(table, dictionary)
     size = measures.size
     holders = np.array(outline.holders)
-    tags = np.array([_TAG_KINDS.get(step.tag, 0) for step in outline.steps])[holders]
+    numbers = {step: number for number, step in enumerate(dict.fromkeys(outline.steps))}
+    steps = np.fromiter(map(numbers.__getitem__, outline.steps), np.intp)
+    tags = np.array([_TAG_KINDS.get(step.tag, 0) for step in numbers])[steps[holders]]
     heading = tags == _HEADING
     rarity = 1 - np.sqrt(of_site.common)
     rarity *= ~_in_menu(table)  # a manual's sidebar differs from section to section
@@ -66,13 +68,10 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
     own_size, link_size, longest = float(own.sum()), float(size @ links), float(stretches.max())
     bare_links = rarity * (table.pointing > 0.7)
     # Entries are like siblings, so they share their step and their parent's.
-    kinds = [step[:2] for step in outline.steps]
-    numbers: dict[object, int] = {}
-    shapes = zip(kinds, map(kinds.__getitem__, outline.parents), strict=True)
-    groups = np.bincount(
-        np.array([numbers.setdefault(shape, len(numbers)) for shape in shapes])[holders],
-        rarity * table.opens_with_link,
-    )
+    alike: dict[object, int] = {}
+    kinds = np.array([alike.setdefault(step[:2], len(alike)) for step in numbers])[steps]
+    shapes = (kinds * len(alike) + kinds[outline.parents])[holders]
+    groups = np.bincount(np.sort(shapes).searchsorted(shapes), rarity * table.opens_with_link)
     short = "\0".join(compress(table.keys, (size < 3 * _HEADLINE_SIZE).tolist()))
     dated, is_link = table.dated, links > 0.3
     path = path_of(table.url)

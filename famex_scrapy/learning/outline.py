@@ -28,18 +28,20 @@ class Outline:
     holders: list[int] = field(default_factory=list)  # for each block, the row that holds it
 
 
-def outline(body: Element, ends: list[tuple[Element, Element]]) -> Outline:
-    """*ends* has, for each block, the parents of its first and of its last text node."""
-    around = [_block_around(first) for first, _ in ends]
+def outline(body: Element, firsts: list[Element], lasts: list[Element]) -> Outline:
+    """For each block, *firsts* has the parent of its first text node and *lasts* of its last."""
+    around = list(map(_block_around, firsts))
     blocks_in = Counter(around)
     result, rows = Outline(), {body: 0}
-    for block, (first, last) in zip(around, ends, strict=True):
+    roles = {e: e.attr("role") or e.attr("itemprop") for e in body.select("[role],[itemprop]")}
+    for holder, first, last in zip(around, firsts, lasts, strict=True):
         # Where line breaks part an element's text, a headline may differ only by its <font>.
-        is_parted = blocks_in[block] > 1 or (first != block and first.attr("id"))
-        holder = _common_ancestor(first, last, block) if is_parted and block.tag != "p" else block
-        if holder.tag == "a":  # links come and go within a text
-            holder = parent_of(holder)
-        result.holders.append(_row_of(holder, rows, result))
+        if first != holder and (blocks_in[holder] > 1 or first.attr("id")) and holder.tag != "p":
+            holder = _common_ancestor(first, last, holder)
+            if holder.tag == "a":  # links come and go within a text
+                holder = parent_of(holder)
+        row = rows.get(holder)
+        result.holders.append(_add_row(holder, rows, roles, result) if row is None else row)
     return result
 
 
@@ -51,7 +53,7 @@ def parent_of(element: Element) -> Element:
 
 def _block_around(element: Element) -> Element:
     while element.tag not in BLOCK_TAGS:
-        element = parent_of(element)
+        element = element.parent  # type: ignore[assignment]
     return element
 
 
@@ -64,17 +66,18 @@ def _common_ancestor(first: Element, last: Element, block: Element) -> Element:
     return first
 
 
-def _row_of(element: Element, rows: dict[Element, int], result: Outline) -> int:
+def _add_row(
+    element: Element, rows: dict[Element, int], roles: dict[Element, str | None], result: Outline
+) -> int:
     """Add *element* to the outline, after those of its ancestors that are new."""
     unplaced = []
     while element not in rows:
         unplaced.append(element)
-        element = parent_of(element)
+        element = element.parent  # type: ignore[assignment]
     row = rows[element]
     for element in reversed(unplaced):
         tag, attr = element.tag, element.attr
-        role = attr("role") or attr("itemprop")
-        step, more_classes, names = _described(tag, attr("id"), attr("class"), role)
+        step, more_classes, names = _described(tag, attr("id"), attr("class"), roles.get(element))
         position = _position(element, tag) if tag in POSITIONAL_TAGS else 0
         result.names.append(names)
         result.steps.append(_POSITIONED[tag, position] if position and not step.names else step)

@@ -45,7 +45,7 @@ def name_key(name: str) -> str:
 
 def rarity_of(table: BlockTable, dictionary: Dictionary) -> Rarity:
     counts = np.fromiter(map(dictionary.counts.get, table.keys, repeat(1)), float, len(table.keys))
-    distinct = sorted(dict(zip(table.keys, counts.tolist(), strict=True)).values())
+    distinct = np.sort(counts[table.is_first])
     peers = int(distinct[max(-len(distinct), -1 - _CHANCE_STRINGS)])
     common = np.minimum((counts - 1) / max(1, peers - 1), 1)
     # One other page with the same string already tells against it.

@@ -22,7 +22,8 @@ _USUAL_FIELD = 0.8
 # then one in so many.
 _FREE_SEARCHES, _PAGES_A_SEARCH = 30, 20
 # After so many pages of one shape have all been beyond one of these probabilities of being a
-# listing, the next are too. A manual may have thousands that are half links, and all alike.
+# listing, the next are too. A manual may have thousands that are half links, and all alike. After
+# twice as many pages, twice the probability still makes an article.
 _ENOUGH_ALIKE = 4
 _SURE_ARTICLE, _SURE_LISTING = 0.15, 0.6
 _MOST_SHAPES = 100
@@ -66,7 +67,8 @@ class Track:
     def known_verdict(self, shape: Hashable) -> float | None:
         """Return the probability that a page of this *shape* is a listing, if others agree."""
         pages, least, most = self.verdicts.get(shape, (0, 0, 0))
-        is_clear = pages >= _ENOUGH_ALIKE and (most < _SURE_ARTICLE or least > _SURE_LISTING)
+        sure_article = _SURE_ARTICLE * (1 + (pages >= 2 * _ENOUGH_ALIKE))
+        is_clear = pages >= _ENOUGH_ALIKE and (most < sure_article or least > _SURE_LISTING)
         return (least + most) / 2 if is_clear else None
 
 

@@ -49,10 +49,10 @@ class Slots:
         return cls(steps, np.array(parents), np.array(elements), positions, dict(more_classes))
 
     def below(self, values: Floats | Flags) -> Floats:
-        """Sum each slot's row of *values* with the rows of all slots under it."""
-        running = np.zeros((len(values) + 1, *values.shape[1:]))
-        np.add.accumulate(values, dtype=float, out=running[1:])
-        return running[self.ends] - running[:-1]
+        """Sum each slot's value with those of all slots under it. *values* may have many rows."""
+        running = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+        np.add.accumulate(values, -1, float, running[..., 1:])
+        return running.take(self.ends, -1) - running[..., :-1]
 
     def above(self, values: Floats | Flags | Integers) -> Floats:
         """Sum each slot's value with those of all slots over it."""
@@ -61,7 +61,7 @@ class Slots:
 
     def has_tag(self, tags: Container[str]) -> Flags:
         distinct, numbers = self._tags
-        return np.array([tag in tags for tag in distinct])[numbers]
+        return np.fromiter(map(tags.__contains__, distinct), bool, len(distinct))[numbers]
 
     @cached_property
     def _tags(self) -> tuple[list[str], Integers]:
@@ -132,7 +132,9 @@ def merge(outline: Outline, dictionary: Dictionary, peers: int) -> tuple[Slots, 
 
 def _without_unique_names(step: Step, dictionary: Dictionary) -> Step:
     """Map `div#my-slug.post` to `div.post`: a name that one page alone has would split a slot."""
-    shared = tuple(name for name in step.names if dictionary.counts[name_key(name)] > 1)
+    shared = tuple([name for name in step.names if dictionary.counts.get(name_key(name), 0) > 1])
+    if shared == step.names:
+        return step
     if not shared and step.tag in _ANCHORED_TAGS:
-        return step._replace(names=tuple(name for name in step.names if name[0] != "#"))
-    return step._replace(names=shared) if shared else step
+        return Step(step.tag, tuple(name for name in step.names if name[0] != "#"))
+    return Step(step.tag, shared) if shared else step

@@ -38,9 +38,6 @@ class Study:
         self._tables: OrderedDict[int, BlockTable] = OrderedDict()
         self._blocks = 0
 
-    def table_of(self, page: ParsedPage) -> BlockTable:
-        return block_table(page.clean_tree)
-
     def expect(self, page: Page, table: BlockTable) -> None:
         """The page will be studied when its family is released."""
         self._take(page)
@@ -78,7 +75,7 @@ class Study:
         return findings
 
     def _table(self, load: Callable[[], Page]) -> BlockTable:
-        return self._take(page := load()) or self.table_of(ParsedPage(page))
+        return self._take(page := load()) or block_table(ParsedPage(page))
 
     def _take(self, page: Page) -> BlockTable | None:
         if table := self._tables.pop(hash((page.url, page.html)), None):

@@ -4,7 +4,6 @@ It holds no part of the tree, so that the tree of a large page can be freed.
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress, repeat
 from operator import attrgetter
@@ -15,11 +14,11 @@ from famex_scrapy.learning.arrays import Flags, Floats, Integers
 from famex_scrapy.learning.link_kinds import LinkKind, link_kinds
 from famex_scrapy.learning.measures import TextMeasures, measure
 from famex_scrapy.learning.outline import Outline, outline
-from famex_scrapy.page.blocks import Blocks, read_blocks
+from famex_scrapy.page.blocks import Blocks
 from famex_scrapy.page.keys import LONGEST_KEY, file_key, masked_key
 from famex_scrapy.page.pager import find_pager
+from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.pictures import image_source
-from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import AUTHOR_ELEMENTS, Element, text_nodes
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
@@ -27,7 +26,10 @@ from famex_scrapy.page.urls import has_index_url
 
 # A block of more text nodes than this is a styled paragraph, not a line of labels and values.
 _MOST_PIECES = 12
-_AUTHORS = Sought(AUTHOR_ELEMENTS)
+_MOST_HIDDEN = 300
+_ITALIC, _BOLD, _LABEL, _TIME, _AUTHOR = (1 << bit for bit in range(5))
+_STYLES = dict.fromkeys(("em", "i", "small", "cite"), _ITALIC)
+_STYLES |= {"b": _BOLD, "strong": _BOLD, "label": _LABEL, "time": _TIME}
 # Enough of a date to count as one here, with its digits masked. metadata/dates.py reads dates.
 _DATE_LIKE = re.compile(r"0(?:[-/.年]\s?0|,? \w{3,9}\.?,? 0|\w{0,2}, 0)")
 
@@ -38,6 +40,7 @@ class BlockTable:
 
     texts: list[str]
     keys: list[str]  # for the dictionary
+    is_first: Flags  # no earlier block has its key
     measures: TextMeasures
     dated: Flags
     titled: Floats  # the share of the page's <title> that it is
@@ -53,17 +56,16 @@ class BlockTable:
     is_author: Flags  # it has an element that is named for an author
     outline: Outline
 
-    other_keys: list[str]  # of the page's images and documents, and of the pieces of its blocks
+    other_keys: list[str]  # of its images, documents, hidden strings and the pieces of its blocks
     url: str
     title: str
     meta: dict[str, str]
     has_pager: bool  # sought only where the URL is worded like a listing's
 
 
-def block_table(tree: Tree) -> BlockTable:
-    """*tree* is clean, and not blank."""
-    url = tree.url
-    blocks = read_blocks(tree.body)
+def block_table(page: ParsedPage) -> BlockTable:
+    """*page* is not blank."""
+    url, tree, blocks = page.url, page.clean_tree, page.blocks
     strings, parents, block_of = strings_of_blocks(tree.body, blocks)
     count = len(blocks.texts)
     kinds = link_kinds(tree.body, url)
@@ -77,22 +79,26 @@ def block_table(tree: Tree) -> BlockTable:
     def share(chosen: Flags) -> Floats:
         return np.bincount(block_of, lengths * chosen, count) / totals
 
-    def within(elements: Iterable[Element]) -> Floats:
-        if not (chosen := {part for e in elements for part in e.iter_elements(include_self=True)}):
-            return np.zeros(count)
-        return share(np.fromiter(map(chosen.__contains__, parents), bool, len(parents)))
+    styles = np.fromiter(map(_styles(tree).get, parents, repeat(0)), int, len(parents))
+
+    def within(style: int) -> Floats:
+        return share(styles & style > 0)
 
     is_piece = (kind == LinkKind.NONE) & ((nodes > 1) & (nodes <= _MOST_PIECES))[block_of]
-    ends = [(parents[a], parents[b]) for a, b in zip(firsts.tolist(), lasts.tolist(), strict=True)]
-    names = [e for e in _AUTHORS.within(tree.body, tree.classes) if len(e) <= _MOST_PIECES]
+    ends = [list(map(parents.__getitem__, nodes.tolist())) for nodes in (firsts, lasts)]
     pieces = dict.fromkeys(compress(strings, is_piece.tolist()))
+    # The check reads a bare tree, so it must know the site's hidden dialogs too.
+    hidden = list(dict.fromkeys(tree.hidden))[:_MOST_HIDDEN]
     measures = measure(blocks.texts)
     keys, dated = _keys_and_dates(blocks.texts, measures)
+    is_first = np.zeros(count, bool)
+    is_first[list(dict(zip(reversed(keys), reversed(range(count)), strict=True)).values())] = True
     files = [e.attr("href") or "" for e, kind in kinds.items() if kind == LinkKind.DOCUMENT]
     files += map(image_source, tree.body.iter_elements("img"))
     return BlockTable(
         texts=blocks.texts,
         keys=keys,
+        is_first=is_first,
         measures=measures,
         dated=dated,
         titled=_title_shares(blocks.texts, measures, tree),
@@ -101,13 +107,13 @@ def block_table(tree: Tree) -> BlockTable:
         documents=share(kind == LinkKind.DOCUMENT),
         opens_with_link=kind[firsts] == LinkKind.PAGE,
         after_image=np.bincount([at for at, _ in blocks.images], minlength=count + 1)[:-1] > 0,
-        italic=within(tree.body.iter_elements(("em", "i", "small", "cite"))),
-        bold=within(tree.body.iter_elements(("b", "strong"))),
-        in_form=within(tree.body.iter_elements("label")) > 0,
-        is_time=within(tree.body.iter_elements("time")) > 0,
-        is_author=within([e for e in names if e.select_one("p,h1") is None]) > 0,
-        outline=outline(tree.body, ends),
-        other_keys=[*map(file_key, files), *map(masked_key, map(tidy, pieces))],
+        italic=within(_ITALIC),
+        bold=within(_BOLD),
+        in_form=within(_LABEL) > 0,
+        is_time=within(_TIME) > 0,
+        is_author=within(_AUTHOR) > 0,
+        outline=outline(tree.body, *ends),
+        other_keys=[*map(file_key, files), *map(masked_key, map(tidy, [*pieces, *hidden]))],
         url=url,
         title=tree.title,
         meta=tree.meta,
@@ -119,9 +125,10 @@ def strings_of_blocks(root: Element, blocks: Blocks) -> tuple[list[str], list[El
     """Return the text, the parent and the block of each text node that is part of a block."""
     data = list(root.strings)
     lengths = np.fromiter(map(len, data), np.intp, len(data))
-    offsets = np.cumsum(lengths) - lengths
-    bounds, places = np.cumsum([0, *map(len, blocks.strings)]), np.array(blocks.places, np.intp)
-    starts, ends = bounds[places], bounds[places + 1]
+    offsets = lengths.cumsum() - lengths
+    sizes, places = np.fromiter(map(len, blocks.strings), np.intp), np.array(blocks.places, np.intp)
+    ends = sizes.cumsum()[places]
+    starts = ends - sizes[places]
     block_of = starts.searchsorted(offsets, "right") - 1
     strings = list(map(str.strip, data))
     has_text = np.fromiter(map(bool, strings), bool, len(data))
@@ -129,6 +136,19 @@ def strings_of_blocks(root: Element, blocks: Blocks) -> tuple[list[str], list[El
     kept = is_kept.tolist()
     parents = list(map(attrgetter("parent"), compress(text_nodes(root), kept)))
     return list(compress(strings, kept)), parents, block_of[is_kept]
+
+
+def _styles(tree: Tree) -> dict[Element, int]:
+    """Return the bits of each element that stands in bold type, in a <time> or the like."""
+    marked = [(e, _STYLES[e.tag]) for e in tree.body.iter_elements(_STYLES.keys()) if len(e)]
+    for name in tree.body.select(AUTHOR_ELEMENTS):
+        if len(name) <= _MOST_PIECES and name.select_one("p,h1") is None:
+            marked.append((name, _AUTHOR))
+    styles: dict[Element, int] = {}
+    for element, style in marked:
+        for part in element.iter_elements(include_self=True):
+            styles[part] = styles.get(part, 0) | style
+    return styles
 
 
 def _keys_and_dates(texts: list[str], measures: TextMeasures) -> tuple[list[str], Flags]:

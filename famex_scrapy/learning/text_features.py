@@ -82,14 +82,14 @@ def text_features(page: SlottedPage, landmarks: Landmarks) -> tuple[Features, Fe
     sums = {"described": described, "titled": table.titled, "size": size, "blocks": size > 0}
     shares = {"prose_share": prose, "own_share": rarity.own, "share": size}
     columns: dict[str, Any] = {**per_byte, **per_block, **shares, **sums}
-    totals = [values.sum() for values in shares.values()]
+    totals = [[values.sum()] for values in shares.values()]
 
     def ratios(summed: Floats) -> Features:
         divisors = np.ones_like(summed)
-        divisors[:, : len(per_byte)] = summed[:, -2:-1]
-        divisors[:, len(per_byte) : len(per_byte) + len(per_block)] = summed[:, -1:]
-        divisors[:, -len(sums) - len(shares) : -len(sums)] = totals
-        return dict(zip(columns, (summed / np.maximum(divisors, 1)).T, strict=True))
+        divisors[: len(per_byte)] = summed[-2]
+        divisors[len(per_byte) : len(per_byte) + len(per_block)] = summed[-1]
+        divisors[-len(sums) - len(shares) : -len(sums)] = totals
+        return dict(zip(columns, summed / np.maximum(divisors, 1), strict=True))
 
-    summed = np.array(list(map(page.by_slot, columns.values()))).T
+    summed = page.by_slot_in_rows(np.array(list(columns.values()), float))
     return ratios(summed), ratios(page.slots.below(summed))

@@ -12,6 +12,7 @@ from famex_scrapy.learning.rarity import fingerprint, rarity_of
 from famex_scrapy.learning.site import Site, Track
 from famex_scrapy.learning.sites import Sites
 from famex_scrapy.learning.studying import FEWEST_PEERS, LISTING, Finding, Study
+from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods.listings import Listings
 from famex_scrapy.methods.method import BodyReader, PageLoader, Wait
 from famex_scrapy.methods.posts import Posts
@@ -90,9 +91,10 @@ class AutoMethod:
     def _at_first_sight(self, page: ParsedPage, site: Site) -> _Tried | None:
         """Read the bare tree by the first template that fits. Nearly every page passes here."""
         for track in site.tracks:
-            if track.is_trusted(self._quorum) and (found := match(page.tree, track.template)):
-                if not found.lacks_headline and track.template.has_samples:
-                    reading = read(found, self._formats) if not track.template.is_forum else None
+            if track.is_trusted(self._quorum) and (template := track.template).has_samples:
+                found = match(page.clean_tree if template.is_forum else page.tree, template)
+                if found and not found.lacks_headline:
+                    reading = read(found, self._formats)
                     return _Tried(track, reading) if reading and not reading.check.doubt else None
         return None
 
@@ -110,6 +112,13 @@ class AutoMethod:
         found = match(page.clean_tree, template, exact=exact)
         return found and read(found, self._formats)
 
+    def _read_own(self, page: ParsedPage, template: Template) -> Reading | None:
+        """Only a lone page, a thread and a doubted page need all of their tree cleaned."""
+        if template.support > 1 and not template.is_forum and (found := match(page.tree, template)):
+            if (reading := read(found, self._formats)) and not reading.check.doubt:
+                return reading
+        return self._read(page, template, exact=False)
+
     def _accept(
         self, page: ParsedPage, host: str, site: Site, track: Track, reading: Reading
     ) -> Body:
@@ -121,12 +130,12 @@ class AutoMethod:
         table = None
         if (shape := reading.listing_shape) is not None:
             if (probability := track.known_verdict(shape)) is None:
-                table = self._study.table_of(page)
+                table = block_table(page)
                 probability = listing_probability(table, self._sites.dictionary(host))
                 site.note_verdict(track, shape, probability)
         assert probability is not None
         if probability < _LISTING_IN_TEMPLATE and track.wants_sample(site.examined):
-            finding = self._study.one_page(table or self._study.table_of(page), host)
+            finding = self._study.one_page(table or block_table(page), host)
             if finding.track and finding.listing_probability < LISTING:
                 self._posts.study(lambda: page.page, site, finding.track.template)
             return self._read_studied(page, host, finding)
@@ -134,7 +143,7 @@ class AutoMethod:
 
     def _without_template(self, page: ParsedPage, host: str, tried: list[_Tried]) -> Body | Wait:
         """Hold the page, unless it is a listing of a site that is known well enough."""
-        table, dictionary = self._study.table_of(page), self._sites.dictionary(host)
+        table, dictionary = block_table(page), self._sites.dictionary(host)
         probability = listing_probability(table, dictionary)
         if probability < LISTING:
             for track, reading in tried:
@@ -150,7 +159,7 @@ class AutoMethod:
 
     def _with_second_opinion(self, page: ParsedPage, host: str, track: Track) -> Body:
         """A template without samples knows no asides, so the page's own verdicts supply them."""
-        finding, template = self._study.one_page(self._study.table_of(page), host), track.template
+        finding, template = self._study.one_page(block_table(page), host), track.template
         own = finding.track.template if finding.track and finding.has_own_body else None
         if own:
             drops = {whole: own.drop[inner] for whole, inner in own.drop_selectors.items()}
@@ -175,7 +184,7 @@ class AutoMethod:
                     return self._body(page, host, track, reading, finding)
         if finding.track:
             template = replace(finding.track.template, sources=None, site=site.facts)
-            if own := self._read(page, template, exact=False):
+            if own := self._read_own(page, template):
                 site.observe(finding.track, own, is_test=False)
                 if own.check.unexplained > own.check.body_size and template.drop:
                     # A selector has found more in the page than it did in the page's sample.

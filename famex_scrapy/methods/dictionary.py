@@ -12,7 +12,6 @@ from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods.method import BodyReader, PageLoader, Wait
 from famex_scrapy.methods.published import SPAN_REASONS, body_of, link_labels
 from famex_scrapy.options import Options
-from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import NOT_TEXT, exact_key, masked_key
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.sentences import size_of
@@ -54,14 +53,14 @@ class DictionaryMethod:
         if page.clean_tree.is_blank:
             return None
         if self._dictionaries.get(family.key).pages < self._options.quorum:
-            return Wait(fingerprint(block_table(page.clean_tree)))
+            return Wait(fingerprint(block_table(page)))
         return self._body(page, self._dictionaries.to_change(family.key), count=True)
 
     def learn(self, pages: Sequence[PageLoader], family: Family) -> BodyReader:
         dictionary = self._dictionaries.to_change(family.key)
         for load in pages:
-            tree = ParsedPage(load()).clean_tree
-            _count_once(read_blocks(tree.body).texts, link_labels(tree), dictionary)
+            page = ParsedPage(load())
+            _count_once(page.blocks.texts, link_labels(page.clean_tree), dictionary)
         return lambda _, page: self._body(page, dictionary, count=False)
 
     def templates(self, host: str) -> list[Template]:
@@ -75,7 +74,7 @@ class DictionaryMethod:
 
     def _body(self, page: ParsedPage, dictionary: Dictionary, *, count: bool) -> Body:
         tree = page.clean_tree
-        blocks = read_blocks(tree.body)  # step 2
+        blocks = page.blocks  # step 2
         if count:
             _count_once(blocks.texts, link_labels(tree), dictionary)
         kept = range(*body_boundaries(blocks.texts, dictionary, self._options.threshold))

@@ -16,7 +16,6 @@ from famex_scrapy.methods.punctuation import PunctuationMethod
 from famex_scrapy.methods.scripted import scripted_body
 from famex_scrapy.methods.selected import apply_selectors, selectors_for, with_selected
 from famex_scrapy.options import Options
-from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.limits import OverLimitError, check_source
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.navbar import Navbar, find_navbar
@@ -98,7 +97,7 @@ class Extraction:
             tree = page.tree if not page.tree.is_clean else Tree(page.url, page.page.html)
             facts = facts._replace(pager=find_pager(tree.body, tree.url, tree.base_url))
         if options.store:
-            facts = facts._replace(whole=_whole_page(page.clean_tree))
+            facts = facts._replace(whole=_whole_page(page))
         return Body(body.verdict, body.content, body.fields, body.records, facts)
 
 
@@ -111,9 +110,10 @@ def _blank(tree: Tree) -> Body:
     return Body(Verdict(why_empty=why), fields=Fields(tree.title or None))
 
 
-def _whole_page(tree: Tree) -> WholePage:
+def _whole_page(page: ParsedPage) -> WholePage:
+    tree = page.clean_tree
     documents = [link["url"] for link in attachments_around([tree.body], tree.base_url)]
-    return WholePage(tree.title, read_blocks(tree.body).texts, documents)
+    return WholePage(tree.title, page.blocks.texts, documents)
 
 
 def _refusal(url: str, error: Exception) -> str:

@@ -7,7 +7,6 @@ from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.fields.titles import declared_title
 from famex_scrapy.learning.sites import Sites
 from famex_scrapy.methods.published import SPAN_REASONS, link_labels
-from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.sentences import ends_sentence, size_of
@@ -56,7 +55,7 @@ class Listings:
         self, page: ParsedPage, host: str, probability: float, is_listing: bool
     ) -> Body:
         tree, dictionary = page.clean_tree, self._sites.dictionary(host)
-        blocks = read_blocks(tree.body)
+        blocks = page.blocks
         kept = _best_span(blocks.texts, dictionary)
         site_names = self._sites.site(host).listing_template(()).site_names
         fields = Fields(declared_title(tree, site_names))

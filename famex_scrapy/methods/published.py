@@ -26,7 +26,7 @@ def body_of(
     anchor = title if title in strings else next(iter(blocks), None)
     at = strings.index(anchor) if anchor in strings else 0
     lines = "\n".join(filter(is_date_line, strings[max(0, at - 2) : at + _BLOCKS_READ]))
-    credits, _ = read_credits(Clues(tree, headline.element, lines, lines), None)
+    credits = read_credits(Clues(tree, headline.element, lines, lines))
     files = attachments_around([tree.body], tree.base_url)
 
     pointers = link_labels(tree) - {link["label"] for link in files}

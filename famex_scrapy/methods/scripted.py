@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from famex_scrapy.body import Body, Fields, Verdict
 from famex_scrapy.fields.clues import Clues
@@ -28,9 +28,9 @@ def scripted_body(found: Body, page: ParsedPage, formats: Collection[str]) -> Bo
     """Return what the method has *found*, unless the page's HTML lacks its text."""
     blocks, verdict, fields = found.content.blocks, found.verdict, found.fields
     length = sum(map(len, blocks))
-    if page.head.json_ld and (markup := _missing_body(page, length)):
+    if page.head.json_ld and (markup := _missing_body(page, blocks, length)):
         if verdict.method is None or verdict.is_listing:  # no credits have been read then
-            credits, _ = read_credits(Clues(page.clean_tree), None)
+            credits = read_credits(Clues(page.clean_tree))
             found = found._replace(fields=fields._replace(**credits._asdict()))
         return body_of_markup(markup, "linked_data", found, page.head.base_url, formats)
     if length >= _LONGEST_FOOTER or fields.attachments:
@@ -45,9 +45,10 @@ def scripted_body(found: Body, page: ParsedPage, formats: Collection[str]) -> Bo
     return found
 
 
-def _missing_body(page: ParsedPage, shown_length: int) -> str | None:
+def _missing_body(page: ParsedPage, blocks: Sequence[str], shown_length: int) -> str | None:
     """Return the stated body as markup, if the page shows less than half of it."""
-    if not any(len(text) > shown_length and "articleBody" in text for text in page.head.json_ld):
+    least = 2 * shown_length if shown_length > _LONGEST_FOOTER else shown_length
+    if not any(len(text) > least and "articleBody" in text for text in page.head.json_ld):
         return None
     stated = next(LinkedData(page.head).texts("articleBody"), "")
     if len(stated) < _SHORTEST_BODY or shown_length > max(len(stated) / 2, _LONGEST_FOOTER):
@@ -57,7 +58,10 @@ def _missing_body(page: ParsedPage, shown_length: int) -> str | None:
             f"<p>{html.escape(html.unescape(line))}</p>" for line in stated.split("\n")
         )
     letters = _NO_LETTER.sub("", html.unescape(re.sub(r"<[^<>]*>", "", stated)))
-    text = _NO_LETTER.sub("", page.clean_tree.body.text)
     starts = [n * (len(letters) - _PROBE_LENGTH) // _PROBES for n in range(_PROBES)]
-    shown = sum(letters[start : start + _PROBE_LENGTH] in text for start in starts)
-    return stated if 2 * shown < _PROBES else None
+
+    def is_in(text: str) -> bool:
+        text = _NO_LETTER.sub("", text)
+        return 2 * sum(letters[at : at + _PROBE_LENGTH] in text for at in starts) >= _PROBES
+
+    return None if is_in("".join(blocks)) or is_in(page.clean_tree.body.text) else stated

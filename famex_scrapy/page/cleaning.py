@@ -52,9 +52,10 @@ def readable(element: Element, tree: Tree) -> Element:
 
 def _needs_cleaning(element: Element) -> bool:
     for part in list(element.iter_elements(_TAGS_TO_CLEAN)):
-        if part.tag != "script" or "math" in (part.attr("type") or ""):
+        if part.tag == "script" and "math" not in (part.attr("type") or ""):
+            part.clear()  # many date lines have nothing to clean but their counter's script
+        elif part.text.strip():
             return True
-        part.clear()  # many date lines have nothing to clean but their counter's script
     return bool(_MAY_NEED_CLEANING.within(element, class_names(element)))
 
 
@@ -74,7 +75,9 @@ def clean(body: Element, tree: Tree) -> dict[str, Element]:
         empty_non_text(body)
     if "a" in tags:
         remove_heading_controls(body)
-    remove_hidden(body, classes, tree.body)
+    removed = remove_hidden(body, classes, tree.body)
+    if body == tree.body:
+        tree.hidden = [string for node in removed for string in node.stripped_strings]
     check_contents(body, tree.html)
     if has_code:
         code.flatten_code(body, classes)

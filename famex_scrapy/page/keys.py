@@ -1,7 +1,6 @@
 """The keys under which a dictionary counts a page's strings."""
 
 import re
-from functools import lru_cache
 
 from xxhash import xxh64_hexdigest
 
@@ -23,11 +22,8 @@ def exact_key(text: str) -> str:
 
 def masked_key(text: str) -> str:
     """Let "Views: 7" and "Views: 31" be one string. A sentence keeps its numbers."""
-    return exact_key(text) if len(text) > LONGEST_KEY else _masked(text)
-
-
-@lru_cache(maxsize=1 << 14)  # most of a page's short strings are on its site's other pages
-def _masked(text: str) -> str:
+    if len(text) > LONGEST_KEY:
+        return exact_key(text)
     return text if ends_sentence(text) else _NUMBER.sub("0", text)
 
 

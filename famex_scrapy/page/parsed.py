@@ -1,5 +1,8 @@
 """A page while one call works on it. Its trees end with the call: parsing again is cheap."""
 
+from functools import cached_property
+
+from famex_scrapy.page.blocks import Blocks, read_blocks
 from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.page import Page
 from famex_scrapy.page.tree import Tree
@@ -25,3 +28,8 @@ class ParsedPage:
     @property
     def clean_tree(self) -> Tree:
         return tree if (tree := self.tree).is_clean else cleaned(tree)
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        """Those of the whole clean tree."""
+        return read_blocks(self.clean_tree.body)

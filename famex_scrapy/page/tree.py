@@ -8,7 +8,6 @@ from typing import Any
 import turbohtml
 
 from famex_scrapy.page.limits import SHORT_PAGE, check_elements, check_source
-from famex_scrapy.page.sought import class_names
 from famex_scrapy.page.tags import FOREIGN_SCOPES, Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
@@ -38,6 +37,7 @@ class Tree:
         self.url, self.html, self.root = url, html, root
         self.body = root.find("body") or Element("body")  # a frameset has none
         self.notes: dict[str, Element] = {}  # a clean tree's footnotes, by their numbers
+        self.hidden: list[str] = []  # the strings that cleaning has removed from it
         self.title, self.base_url = _title(root), url
         self.json_ld: list[str] = []
         # Irregular pages have these anywhere, not only in their head.
@@ -64,10 +64,6 @@ class Tree:
     @property
     def is_blank(self) -> bool:
         return not any(map(tidy, self.body.stripped_strings))
-
-    @cached_property
-    def classes(self) -> str:
-        return class_names(self.body)
 
     @cached_property
     def meta(self) -> dict[str, str]:

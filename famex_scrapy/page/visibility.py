@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from copy import copy
+from functools import cached_property
 from itertools import islice
 
 from famex_scrapy.page.sentences import count_full_stops, size_of
 from famex_scrapy.page.sought import Sought
-from famex_scrapy.page.tags import EMBED_TAGS, HEADING_TAGS, Element
+from famex_scrapy.page.tags import EMBED_TAGS, HEADING_TAGS, Element, Node
 
 # Forms are not among them: ASP.NET wraps whole pages in one.
 NO_TEXT = EMBED_TAGS | frozenset(
@@ -21,7 +22,7 @@ _HIDDEN_BY_NAME = (
     ".viewcode-link,.viewcode-back"
 )
 MAYBE_HIDDEN = Sought(
-    f"[style*=none i][style*=display i],[style*=visibility],[hidden],{_HIDDEN_BY_NAME}"
+    f"[style]:is([style*=none i][style*=display i],[style*=visibility]),[hidden],{_HIDDEN_BY_NAME}"
 )
 _HIDING_STYLE = re.compile(
     r"display(?<![\w-].{7})\s*:\s*none|visibility(?<![\w-].{10})\s*:\s*hidden"
@@ -63,20 +64,20 @@ def empty_non_text(body: Element) -> None:
             element.extend([image for image in images if _is_large(image)])
 
 
-def remove_hidden(body: Element, classes: str, whole_page: Element) -> None:
-    """*body* is the *whole_page*, or a copy of a part of it."""
+def remove_hidden(body: Element, classes: str, whole_page: Element) -> list[Node]:
+    """*body* is the *whole_page*, or a copy of a part of it. Return what was removed."""
+    removed: list[Node] = []
     if not (found := MAYBE_HIDDEN.within(body, classes)):
-        return
-    page = _PageText(whole_page)
+        return removed
+    page = _PageText(whole_page, has_scripts=body != whole_page)
     # Inner ones first: a hidden panel is judged without the hidden menus in it.
     for element in reversed(found):
-        if is_hidden(element):
-            if element.tag == "img":
-                element.extract()
-            elif not _can_be_opened(element, page):
-                element.clear()
-        elif element.matches(_HIDDEN_BY_NAME):
+        if (is_styled := is_hidden(element)) and element.tag == "img":
+            element.extract()
+        elif not _can_be_opened(element, page) if is_styled else element.matches(_HIDDEN_BY_NAME):
+            removed += element.children
             element.clear()
+    return removed
 
 
 def is_hidden(element: Element) -> bool:
@@ -85,27 +86,28 @@ def is_hidden(element: Element) -> bool:
 
 
 class _PageText:
-    """Counts a page's strings when first asked: most pages hide no prose."""
+    """Reads a page's strings when first asked: most pages hide no prose."""
 
-    def __init__(self, body: Element) -> None:
-        self._body = body
-        self._counts: dict[str, int] = {}
-        self._size = 0
+    def __init__(self, body: Element, *, has_scripts: bool) -> None:
+        self._body, self._has_scripts = body, has_scripts
 
-    def share_of(self, size: int) -> float:
-        self._count()
-        return size / self._size
+    @cached_property
+    def _strings(self) -> list[str]:
+        body = copy(self._body).remove("script,style,noscript") if self._has_scripts else self._body
+        return list(body.stripped_strings)
+
+    @cached_property
+    def size(self) -> int:
+        return size_of("".join(self._strings))
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self._strings)
 
     def size_repeated(self, strings: list[str]) -> int:
         """Return how much of *strings* also stands elsewhere on the page."""
-        self._count()
         own = Counter(strings)
-        return sum(size_of(text) * n for text, n in own.items() if self._counts.get(text, 0) > n)
-
-    def _count(self) -> None:
-        if not self._counts:
-            strings = list(copy(self._body).remove("script,style,noscript").stripped_strings)
-            self._counts, self._size = Counter(strings), size_of("".join(strings)) or 1
+        return sum(size_of(text) * n for text, n in own.items() if self._counts[text] > n)
 
 
 def _can_be_opened(element: Element, page: _PageText) -> bool:
@@ -119,7 +121,7 @@ def _can_be_opened(element: Element, page: _PageText) -> bool:
     if element.tag in {"li", "tr"} and _DATE.search(text) and element.find("a"):
         return True  # a row of a list whose pages a script switches
     size = size_of(text)
-    if size > _REVEALED_SIZE and page.share_of(size) > _REVEALED_SHARE:
+    if size > _REVEALED_SIZE and size > _REVEALED_SHARE * page.size:
         return True
     wrappers = [e for e in islice(element.ancestors, _LEVELS_NAMED) if isinstance(e, Element)]
     if _OVERLAY.search(names) or any(_is_overlay(wrapper) for wrapper in wrappers):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from famex_scrapy.body import Body
 from famex_scrapy.learning.table import strings_of_blocks
-from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.page import Page
 from famex_scrapy.page.parsed import ParsedPage
 
@@ -18,12 +17,8 @@ class Decision(NamedTuple):
 
 
 def decisions(page: Page, body: Body) -> Iterator[Decision]:
-    root, reasons, kept = (
-        ParsedPage(page).clean_tree.body,
-        body.verdict.reasons,
-        body.content.blocks,
-    )
-    blocks = read_blocks(root)
+    parsed, reasons, kept = ParsedPage(page), body.verdict.reasons, body.content.blocks
+    root, blocks = parsed.clean_tree.body, parsed.blocks
     if not (blocks.texts and body.verdict.method):
         return
     slots: dict[object, str] = {

@@ -91,7 +91,7 @@ def _track(template: dict[str, Any]) -> list[Any]:
         spared = f":not({_CODE_AND_CELLS},:has(pre))"
         template["drop"] = {drop + spared: most for drop, most in template["drop"].items()}
         template["extras"] = [*template["extras"], "pre"]
-    template |= {"has_samples": has_samples, "edge_shapes": None, "holds_headline": True}
+    template |= {"has_samples": has_samples, "edge_shapes": None}
     return [template, passed, doubts, 0, {}]
 
 

@@ -28,10 +28,9 @@ _NO_OWN_TEXT = ("a", *NO_TEXT)
 _MEDIA = EMBED_TAGS | {"img"}
 # Boxes that a site adds to its bodies stand within two levels of the container.
 _BOXES = ",".join(
-    f":scope > * > {level} > :is(div,section,aside,nav,ul,p):is([class],[id])"
-    for level in ("*", "* > *")
+    f":scope > * > {level} > :is(div,section,aside,nav,ul,p)[class]" for level in ("*", "* > *")
 )
-_NAMES_OF_BOXES = attribute_reader("*/*/*/@class|*/*/*/@id|*/*/*/*/@class|*/*/*/*/@id")
+_NAMES_OF_BOXES = attribute_reader("*/*/*/@class|*/*/*/*/@class")
 _FEWEST_LINKS = 2
 
 
@@ -156,8 +155,8 @@ def _has_new_box(body: Element, template: Template) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _is_known(value: str, names: frozenset[str]) -> bool:
-    """Tell whether a class or id attribute can't make a box new."""
-    own = step_of("div", value, value)[0].names
+    """Tell whether a class attribute can't make a box new."""
+    own = step_of("div", None, value)[0].names
     return not own or not names.isdisjoint(own)
 
 

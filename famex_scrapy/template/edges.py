@@ -3,16 +3,18 @@
 import re
 from typing import NamedTuple
 
+from famex_scrapy.fields.headlines import Headline
 from famex_scrapy.fields.lines import line_shape
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import ends_sentence, size_of
-from famex_scrapy.template.template import Template
+from famex_scrapy.page.tags import Element
+from famex_scrapy.template.matching import Match
 
 # How many blocks at each end can be boilerplate rather than body.
 EDGE_DEPTH = 6
 HEADLINE = "the headline"
 # In bytes: a breadcrumb or a kicker above the headline has no more text of its own than this.
-_MOST_ABOVE = 120
+_MOST_ABOVE = 300
 # In characters: a line shorter than this may open the text twice by chance.
 _SHORTEST_SUMMARY = 24
 _NO_LETTER = re.compile(r"\W+")
@@ -23,7 +25,8 @@ class Edges(NamedTuple):
     reasons: dict[str, str]  # for the text of each block that is not kept
 
 
-def trim_edges(blocks: list[str], title: str | None, template: Template) -> Edges:
+def trim_edges(blocks: list[str], headline: Headline, found: Match) -> Edges:
+    template, title = found.template, headline.text
     reasons: dict[str, str] = {}
     unused = set(template.edge_shapes or ())
 
@@ -37,7 +40,10 @@ def trim_edges(blocks: list[str], title: str | None, template: Template) -> Edge
                 reasons[line] = f"a line like {shape!r}, which the site puts at a body's edge"
         return line in reasons
 
-    start, end = _after_headline(blocks, title, template) if title else 0, len(blocks)
+    start, end = (
+        _after_headline(blocks, title, headline.element, found) if title else 0,
+        len(blocks),
+    )
     above = dict.fromkeys(blocks[:start], HEADLINE)
     while start < end and is_trimmed(blocks[start], at_start=True):
         start += 1
@@ -62,20 +68,23 @@ def _is_summary(blocks: list[str], at: int) -> bool:
     return is_repeated and len(block) >= _SHORTEST_SUMMARY
 
 
-def _after_headline(blocks: list[str], title: str, template: Template) -> int:
-    """Skip the headline, which may take several lines.
-
-    Lines above it go too, but only where the site's container starts above its headline.
-    Elsewhere a line that equals the headline is a repetition within the text.
-    """
-    own = 0
-    for start, block in enumerate(blocks[: EDGE_DEPTH if template.holds_headline else 1]):
+def _after_headline(blocks: list[str], title: str, element: Element | None, found: Match) -> int:
+    """Skip the headline, which may take several lines, and the few short lines above it."""
+    for start, block in enumerate(blocks[:EDGE_DEPTH]):
         if block[0] == title[0] and (end := _end_of_headline(blocks, start, title)):
-            return end
-        own += size_of(block) * (masked_key(block) not in template.site.boilerplate)
-        if own > _MOST_ABOVE or (ends_sentence(block) and len(block) > len(title)):
-            break
+            return end if not start or _is_top(blocks[:start], element, found) else 0
     return 0
+
+
+def _is_top(above: list[str], headline: Element | None, found: Match) -> bool:
+    """Tell the headline itself, under a breadcrumb or a kicker, from a line that repeats it."""
+    template, headline = found.template, found.headlines[0] if found.headlines else headline
+    if headline is None or set(found.containers).isdisjoint([headline, *headline.ancestors]):
+        return False
+    if template.drop and headline.closest(",".join(template.drop_selectors)):
+        return False
+    own = [line for line in above if masked_key(line) not in template.site.boilerplate]
+    return size_of("".join(own)) <= _MOST_ABOVE and not any(map(ends_sentence, own))
 
 
 def _end_of_headline(blocks: list[str], start: int, title: str) -> int:

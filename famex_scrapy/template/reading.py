@@ -17,6 +17,7 @@ from famex_scrapy.body import (
     content_of,
     wants_markup,
 )
+from famex_scrapy.fields.headlines import Headline
 from famex_scrapy.fields.titles import declared_title
 from famex_scrapy.page.blocks import flatten, read_blocks
 from famex_scrapy.page.notation.footnotes import NotesOutsideError
@@ -68,14 +69,14 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
         content = content_of(root, blocks, edges.kept, tree.base_url, formats)
         fields = Fields(declared_title(tree, template.site_names))
     else:
-        title, headline = read_title(found, answers)
+        headline = read_title(found, answers)
         if root is cut.body:
-            edges, why = _edges(blocks.texts, title, root, found), _IN_CONTAINER
+            edges, why = _edges(blocks.texts, headline, root, found), _IN_CONTAINER
         else:
             edges, why = Edges(range(len(blocks.texts)), {}), _IN_POSTS
         content = content_of(root, blocks, edges.kept, tree.base_url, formats)
         content = _with_pictures_beside(content, found, formats)
-        fields = read_fields(found, title, headline, blocks.texts, edges.kept, answers)
+        fields = read_fields(found, headline, blocks.texts, edges.kept, answers)
     records = Records()
     if thread:
         fields, records = with_posts(thread, content, fields, "posts" in formats)
@@ -98,8 +99,8 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
     )
 
 
-def _edges(texts: list[str], title: str | None, body: Element, found: Match) -> Edges:
-    edges = trim_edges(texts, title, found.template)
+def _edges(texts: list[str], headline: Headline, body: Element, found: Match) -> Edges:
+    edges, title = trim_edges(texts, headline, found), headline.text
     # A body may be one line that repeats the headline, but a heading alone is no body.
     if len(edges.kept) == 1 and texts[edges.kept.start] == title:
         if any(tidy(heading.text) == title for heading in body.iter_elements(HEADING_TAGS)):

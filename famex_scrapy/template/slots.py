@@ -41,23 +41,29 @@ def read_title(found: Match, answers: list[str]) -> Headline:
 
 def read_fields(
     found: Match,
-    title: str | None,
-    headline: Element | None,
+    shown: Headline,
     blocks: list[str],
     kept: range,
     answers: list[str],
 ) -> Fields:
     """*blocks* are those of the containers, of which the *kept* ones are the body."""
     template, tree = found.template, found.tree
-    headline = headline or _first_headline(found)
+    title, headline = shown.text, shown.element or _first_headline(found)
     lines = _lines(found, headline, {template.date, *template.bylines} - {None})
     above = list(filter(is_date_line, blocks[: kept.start])) if kept.start else []
     dated = lines.get(template.date, []) + above
     credited = [line for selector in template.bylines for line in lines[selector]] + above
     byline = "\n".join(credited + credit_lines(blocks, kept))
-    clues = Clues(tree, headline, "\n".join(dated), byline, is_alone=template.support <= 1)
-    credits, sources = read_credits(clues, template.sources)
-    answers += sources
+    clues = Clues(
+        tree,
+        headline,
+        "\n".join(dated),
+        byline,
+        plan=template.sources,
+        is_alone=template.support <= 1,
+    )
+    credits = read_credits(clues)
+    answers += clues.answers
 
     stated = properties.in_lines(
         s for s in dict.fromkeys(dated + credited) if len(s) < _LINE_LENGTH

@@ -50,7 +50,6 @@ class Template:
     # What is trimmed at a body's ends:
     edge_lines: frozenset[str] = frozenset()  # the keys of fixed lines
     edge_shapes: frozenset[str] | None = frozenset()  # `line_shape`s; any, if none are known yet
-    holds_headline: bool = False  # the container starts above the headline
 
     # Which of `fields/sources.py` have answered on its pages. Until enough have, all are asked.
     sources: frozenset[str] | None = None

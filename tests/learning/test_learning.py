@@ -20,12 +20,12 @@ from famex_scrapy.learning.selectors import css, page_patterns
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.template.matching import select_outermost
 from tests import sites
-from tests.page.test_blocks import clean_tree
+from tests.page.test_blocks import clean_tree, parsed_page
 
 
 def counted(htmls):
     urls = [f"https://town.example/{n}" for n in range(len(htmls))]
-    tables = [block_table(clean_tree(html, url)) for url, html in zip(urls, htmls, strict=True)]
+    tables = [block_table(parsed_page(html, url)) for url, html in zip(urls, htmls, strict=True)]
     dictionary = Dictionary()
     for table in tables:
         count_page(table, dictionary)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.text import tidy
-from tests.page.test_blocks import clean_tree
+from tests.page.test_blocks import parsed_page
 from tests.test_properties import PIECES
 
 URL = "https://a.example/1.html"
@@ -12,7 +12,7 @@ URL = "https://a.example/1.html"
 
 def test_each_block_has_its_holder_and_its_links():
     table = block_table(
-        clean_tree(
+        parsed_page(
             '<div class="a"><p>Read <a href="/2.html">this</a></p></div>'
             '<div><font class="t">Headline</font><br><a href="/f.pdf">Plan</a><br>'
             '<a href="https://b.example/">Away</a><br><a href="#top">Up</a></div>',
@@ -29,11 +29,11 @@ def test_each_block_has_its_holder_and_its_links():
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_reading_changes_no_tree_and_each_block_knows_its_place(html):
-    tree = clean_tree(html, URL)
+    tree = (page := parsed_page(html, URL)).clean_tree
     before = tree.body.html
     blocks = read_blocks(tree.body)
     if not tree.is_blank:
-        assert block_table(tree).texts == blocks.texts
+        assert block_table(page).texts == blocks.texts
     assert tree.body.html == before
     places = [blocks.span(range(at, at + 1)) for at in range(len(blocks.texts))]
     spans = [tree.body.text[place.start : place.stop] for place in places]

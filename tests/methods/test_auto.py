@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from famex_scrapy import Extractor, extract
-from famex_scrapy.learning import studying
 from famex_scrapy.learning.table import block_table
+from famex_scrapy.methods import auto
 from famex_scrapy.page import parsed
 from famex_scrapy.page.tree import Tree
 from tests import sites
@@ -280,7 +280,7 @@ def test_a_hosts_families_share_their_templates():
 
 def test_learning_goes_on_but_few_pages_of_a_learned_site_are_walked(monkeypatch):
     walked = []
-    monkeypatch.setattr(studying, "block_table", lambda t: walked.append(t.url) or block_table(t))
+    monkeypatch.setattr(auto, "block_table", lambda t: walked.append(t.url) or block_table(t))
     assert texts(sites.articles(range(300))) == bodies(range(300))
     assert 10 < len(walked) < 25
 

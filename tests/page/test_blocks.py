@@ -2,11 +2,17 @@ import pytest
 
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.cleaning import cleaned
+from famex_scrapy.page.page import Page
+from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.tree import Tree
 
 
 def clean_tree(html, url="https://a.example/"):
     return cleaned(Tree(url, html))
+
+
+def parsed_page(html, url="https://a.example/"):
+    return ParsedPage(Page(url, html))
 
 
 def blocks(html):

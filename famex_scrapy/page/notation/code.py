@@ -47,10 +47,11 @@ class _Parts(NamedTuple):
 
 def flatten_code(body: Element, classes: str) -> None:
     for lines in _CODE_OUTSIDE_PRE.within(body, classes):
-        if not lines.closest("pre") and (lines.tag != "code" or _is_code_block(lines)):
+        if (lines.tag != "code" or _is_code_block(lines)) and not lines.closest("pre"):
             _make_preformatted(lines)
-    for table in reversed(body.select(f"table:has({_CODE_CELL})")):
-        _remove_gutter(table)
+    for table in reversed(body.find_all("table")):
+        if (number := table.find("td")) and _NUMBERS.fullmatch(number.text):
+            _remove_gutter(table)
     if blocks := list(body.iter_elements(CODE_TAGS)):
         parts = _Parts(
             *(s.possible(classes) or "_none" for s in (_LINE_NUMBERS, _CONTROLS, _LINES))
@@ -64,12 +65,11 @@ def flatten_code(body: Element, classes: str) -> None:
 
 def _is_code_block(code: Element) -> bool:
     parent, text = code.parent, code.text.strip()
-    has_lines = code.select_one("br,div") or "\n" in text
+    if not ("\n" in text or code.select_one("br,div")):
+        return False
     is_styled = "language-" in (code.attr("class") or "") or "pre" in (code.attr("style") or "")
     is_alone = parent is not None and len(parent.text.strip()) == len(text)
-    return is_alone and bool(
-        has_lines and (code.select_one("br,div") or is_styled or "\n " in text)
-    )
+    return is_alone and bool(code.select_one("br,div") or is_styled or "\n " in text)
 
 
 def _make_preformatted(lines: Element) -> None:

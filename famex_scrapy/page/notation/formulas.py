@@ -25,11 +25,15 @@ _DISPLAYED = (
     "[display=block],[display=true],[type*=display],[env=displaymath],div,.display,.katex-display,"
     ".math-display,.js-display-math,.formulaDsp,.ql-img-displayed-equation"
 )
-_MAYBE_PICTURES = "img[alt]:not([alt=''])"
-_FORMULA_PICTURE = re.compile(
-    r"\bmath\b|latex|\btex\b|formula(?:inl|dsp)|equation|ql-img|mimetex|mathtex|eeimg", re.I
+_FROM_A_SERVICE = (
+    "[eeimg],[src*=codecogs],[src*='latex.php'],[src*=mimetex],[src*=mathtex],[src*='/equation?'],"
+    "[src*='/math/render']"
 )
-_PICTURE_SERVICE = re.compile(r"codecogs|latex\.php|/equation\?|m(?:ime|ath)tex|/math/render", re.I)
+_FORMULA_PICTURES = rf"img[alt]:is([alt^='$'],[alt*='\\'],{_FROM_A_SERVICE})"
+_NAMED_PICTURES = Sought(
+    ".math img[alt],img.math,img.tex,img[class*=latex i],img.formulaInl,img.formulaDsp,"
+    "img[class*=equation],img[class*=ql-img],img[class*=mimetex],img[class*=mathtex]"
+)
 _COMMAND = re.compile(r"\\(?:frac|sum|int|sqrt|alpha|beta|pi|math[a-z]+|displaystyle|begin)\b")
 _DELIMITED = re.compile(r"(?:(\$\$|\\\[)|\$|\\\()(.*?)(?:\$\$?|\\[\])])", re.S)
 _STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.S)
@@ -46,7 +50,8 @@ def mark_formulas(body: Element, classes: str, tags: set[str]) -> None:
         for wrapper in body.select(_WRAPPERS):
             if wrapper.closest("body") == body and not wrapper.closest("pre,code:not(.math)"):
                 _mark_wrapper(wrapper)
-    for image in body.select(_MAYBE_PICTURES) if "img" in tags else ():
+    pictures = f"{_FORMULA_PICTURES},{_NAMED_PICTURES.possible(classes)}" if "img" in tags else ""
+    for image in body.select(pictures.rstrip(",")) if pictures else ():
         if (label := image.attr("alt")) and (tex := _tex_of_picture(image, label)):
             # Sphinx and others put a displayed formula's picture into a paragraph of its own.
             image.replace_with(formula(tex, image.matches(f"{_DISPLAYED},div.math img")))
@@ -130,12 +135,8 @@ def _tex_of(wrapper: Element) -> str:
 
 
 def _tex_of_picture(image: Element, label: str) -> str | None:
-    names = f"{image.attr('class') or ''} {'eeimg' * bool(image.attr('eeimg'))}"
-    is_tex = (
-        (len(names) > 1 and _FORMULA_PICTURE.search(names) and "wp-image" not in names)
-        or (label[0] in "$\\" and _DELIMITED.fullmatch(label.strip()))
-        or ("\\" in label and _COMMAND.search(label))
-        or _PICTURE_SERVICE.search((image.attr("src") or "")[:80])
-        or (isinstance(parent := image.parent, Element) and parent.matches(".math,.math > p"))
-    )
+    is_tex = "wp-image" not in (image.attr("class") or "")
+    if label[0] == "$" or "\\" in label:  # or else a price, or a file's path
+        is_named = image.matches(f"{_FROM_A_SERVICE},{_NAMED_PICTURES.selectors}")
+        is_tex = is_named or bool(_DELIMITED.fullmatch(label.strip()) or _COMMAND.search(label))
     return html.unescape(label) if is_tex and len(label) <= _LONGEST else None
