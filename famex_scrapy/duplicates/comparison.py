@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from famex_scrapy.duplicates.paragraphs import repeated_weight
 from famex_scrapy.duplicates.signature import Signature
+from famex_scrapy.duplicates.wording import Clauses
 from famex_scrapy.page.urls import host_of
 
 # In bytes: about 60 Chinese characters. In less, every word is substance, and the headline too.
@@ -57,7 +58,8 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
         same_site and shorter not in longer and new.size < _BLURB_SIZE
     ):
         return False
-    if new.digest == old.digest and old.exact_digest not in (None, new.exact_digest):
+    ours, theirs = new.wording, old.wording
+    if new.digest == old.digest and theirs.exact_digest not in (None, ours.exact_digest):
         return False  # the signs are all that differs, so they are the point
     if _introduce_other_files(new, old, same_site=same_site, same_headline=same_headline):
         return False
@@ -68,13 +70,16 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     if new.digest == old.digest:
         return True
 
-    replaced, passages = _changes(new, old)
+    replaced, passages = _changes(ours.clauses, theirs.clauses)
     if same_site or not (same_headline and shorter):
         # Nothing but the text speaks for a copy, so it may only gain or lose whole passages.
         if replaced or similarity >= _NEARLY_EQUAL:
             return not replaced
         # A site's overviews and replies quote its other pages.
-        return not same_site and repeated_weight(new.paragraphs, old.paragraphs) >= _REPEATED_WEIGHT
+        return (
+            not same_site
+            and repeated_weight(ours.paragraphs, theirs.paragraphs) >= _REPEATED_WEIGHT
+        )
     if new.is_notice or old.is_notice:
         return not replaced
     # On another site under the same headline: another edition, unless it looks like a form.
@@ -104,9 +109,9 @@ def _are_variants(one: str, other: str, same_site: bool) -> bool:
     return other_numbers or any(change == "replace" for change, *_ in matcher.get_opcodes())
 
 
-def _changes(new: Signature, old: Signature) -> _Changes:
-    ours, theirs = new.clauses.T.tolist(), old.clauses.T.tolist()
-    matcher = SequenceMatcher(None, new.clauses[1].tolist(), old.clauses[1].tolist())
+def _changes(new: Clauses, old: Clauses) -> _Changes:
+    ours, theirs = new.T.tolist(), old.T.tolist()
+    matcher = SequenceMatcher(None, new[1].tolist(), old[1].tolist())
     replaced = passages = 0
     for kind, start, end, old_start, old_end in matcher.get_opcodes():
         is_inner = start > 0 and end < len(ours)

@@ -17,9 +17,9 @@ _CREDITS = (
     r"(?:责任|責任)?(?:编辑|編輯)|责编|(?:文章|信息|本文|稿件)?[来來]源|作者|记者|記者|通讯员|供稿|审核|校对|摄影"
     r"|原标题|本文(?:转载?|摘)自|转载?自|出处|出典"
 )
+_IN_BRACKETS = re.compile(rf"[（(【\[](?:{_CREDITS})[^\n）)】\]]{{0,40}}[）)】\]]")
 _CREDIT = re.compile(
-    rf"[（(【\[](?:{_CREDITS})[^\n）)】\]]{{0,40}}[）)】\]]"
-    rf"|^(?:{_CREDITS})\s*[:：/].{{0,60}}$"
+    rf"^(?:{_CREDITS})\s*[:：/].{{0,60}}$"
     r"|^(?:本[报网站]|[\u4e00-\u9fff]{2,6}[网社报])[^\n，。]{0,12}?[讯电](?=[\s（(:：])"
     r"|^\W?(?i:(?:source|credit|via|editor)s?:|edited by|re(?:print|publish)ed|originally publ)"
     r".{0,100}$"
@@ -33,7 +33,8 @@ def without_credits(blocks: list[str]) -> list[str]:
     """A reprint adds its own source and editor, or replaces the original's."""
     bare = list(blocks)
     for at in {*range(len(blocks))[:_CREDIT_REACH], *range(len(blocks))[-_CREDIT_REACH:]}:
-        bare[at] = _CREDIT.sub("", blocks[at])
+        opening = _CREDIT.match(blocks[at])
+        bare[at] = _IN_BRACKETS.sub("", blocks[at][opening.end() if opening else 0 :])
     return bare if any(bare) else blocks
 
 

@@ -1,19 +1,17 @@
 """Step 7: find a body's original by feature code and length class, or enter it as one."""
 
 from collections import OrderedDict
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
 from famex_scrapy.duplicates.comparison import SHORT_BODY, is_copy, looks_like_notice
-from famex_scrapy.duplicates.folding import fold, letters_of, without_credits
+from famex_scrapy.duplicates.folding import CLAUSE, SENTENCE, SPACE, fold, without_credits
 from famex_scrapy.duplicates.keywords import Keywords
-from famex_scrapy.duplicates.notation import MARKS, spelled_out
 from famex_scrapy.duplicates.paragraphs import long_sentences
 from famex_scrapy.duplicates.shingles import length_class, possible_classes, similarity
 from famex_scrapy.duplicates.signature import Signature, Text, sign
+from famex_scrapy.duplicates.wording import Wording
 from famex_scrapy.page.urls import page_key
 from famex_scrapy.store.base import Entry, Store
 
@@ -40,16 +38,16 @@ class DuplicateIndex:
         self.comparisons = 0
 
     def original_of(self, text: Text) -> Original | None:
-        spelled = fold(spelled_out(_shortened(without_credits(text.blocks))))
-        folded = spelled.translate(None, MARKS)
+        blocks = _shortened(without_credits(text.blocks))
+        folded = fold("\n".join(blocks))
         is_notice = bool(text.published) or looks_like_notice(text.title or "", text.blocks)
-        new = sign(text, spelled, is_notice=is_notice)
+        new = sign(text, blocks, folded, is_notice=is_notice)
         if not new.size:
             self.retire(text.url)
             return None
-        without_signs = cache(lambda: sign(text, folded, is_notice=is_notice))
         sentences = long_sentences(folded)[:_SENTENCES_LOOKED_UP] if new.size >= SHORT_BODY else []
-        keys = {sentence: _key(letters_of(sentence)) for sentence in sentences}
+        letters = SENTENCE.join(sentences).translate(None, CLAUSE + SPACE).split(SENTENCE)
+        keys = dict(zip(sentences, map(_key, letters), strict=False))
         whole_keys = _whole_keys(new)
         original = None
 
@@ -58,15 +56,16 @@ class DuplicateIndex:
             original, own = None, Signature.from_bytes(own_record) if own_record else None
             # Under another scheme it is the same page, unless this run has met both addresses.
             if own and own.url != new.url and hash(own.url) in self._recent:
-                if original := self._best(new, [own], without_signs):
+                if original := self._best(new, [own], blocks):
                     return own_record
             if not (own and own.digest == new.digest and own.headline == new.headline):
                 earlier = list(filter(None, map(Signature.from_bytes, records)))
-                if original := self._best(new, earlier, without_signs):
+                if original := self._best(new, earlier, blocks):
                     return None
-            if (record := new.to_bytes()) == own_record:
+            if own and own.is_same(new):
                 return own_record
             code = [keys[sentence] for sentence in self._keywords.key_sentences(sentences)]
+            record = new.to_bytes(lasting=self._store.lasting)
             return Entry(record, whole_keys + code, length_class(new.length))
 
         wanted = [*whole_keys, *keys.values()]
@@ -81,9 +80,7 @@ class DuplicateIndex:
         """The page has no body any more, so it is nobody's original."""
         self._store.search_and_enter(page_key(url), [], range(1), lambda *_: None)
 
-    def _best(
-        self, new: Signature, earlier: list[Signature], without_signs: Callable[[], Signature]
-    ) -> Original | None:
+    def _best(self, new: Signature, earlier: list[Signature], blocks: list[str]) -> Original | None:
         """The oldest records know no signs, so they are compared with a signature without them."""
         self.comparisons += len(earlier)
         # Redis may have evicted what told the page's own record from the others.
@@ -91,7 +88,10 @@ class DuplicateIndex:
         scored.sort(key=lambda pair: (pair[1].headline != new.headline, -pair[0]))
         similar = [pair for pair in scored if pair[0] >= self._threshold]
         for score, old in similar[:_MOST_ALIGNED]:
-            if is_copy(without_signs() if old.exact_digest is None else new, old, score):
+            wording = (
+                new.wording if old.exact_headline is not None else Wording(blocks, with_signs=False)
+            )
+            if is_copy(new._replace(wording=wording), old, score):
                 return Original(old.url, score)
         return None
 
@@ -109,9 +109,10 @@ def matches_unsigned_record(store: Store, text: Text) -> bool | None:
 
     store.search_and_enter(page_key(text.url), [], range(1), read)
     old = Signature.from_bytes(records[-1]) if records and records[-1] else None
-    if old is None or old.exact_digest is not None:
+    if old is None or old.exact_headline is not None:
         return None
-    new = sign(text, fold("\n".join(_shortened(without_credits(text.blocks)))), is_notice=False)
+    blocks = _shortened(without_credits(text.blocks))
+    new = sign(text, blocks, fold("\n".join(blocks)), is_notice=False)
     same_headline = new.headline in old.headline or old.headline in new.headline
     return same_headline and (new.digest, new.files) == (old.digest, old.files)
 

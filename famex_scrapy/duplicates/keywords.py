@@ -9,10 +9,9 @@ from typing import cast
 
 # A body's feature code has this many sentences, so that a copy may lose or edit most of them.
 KEY_SENTENCES = 5
-# Segmenting is the dearest step. Key sentences are long ones, so it reads only the longest,
-# up to this many bytes.
-_SEGMENTED_SIZE = 720
-_SENTENCE_SIZE = 90
+# Segmenting is the dearest step. Key sentences are long ones, so it reads only so many of the
+# longest, and so many bytes of each.
+_SEGMENTED, _SENTENCE_SIZE = 8, 45
 # Past this many words the frequencies restart from the commoner half, which bounds their memory.
 _VOCABULARY = 100_000
 
@@ -51,15 +50,11 @@ class Keywords:
         if len(longest_first) <= KEY_SENTENCES:
             return list(longest_first)  # whichever the keywords are
         words: list[str] = []
-        holders: list[bytes] = []
-        room = _SEGMENTED_SIZE
-        for sentence in longest_first:
-            start = sentence[:_SENTENCE_SIZE]
-            words += words_of(start.decode(errors="ignore"))
-            holders += [sentence] * (len(words) - len(holders))
-            if (room := room - len(start)) <= 0:
-                break
-        longest_with = dict(zip(reversed(words), reversed(holders), strict=True))
+        longest_with: dict[str, bytes] = {}
+        for sentence in reversed(longest_first[:_SEGMENTED]):
+            own = words_of(sentence[:_SENTENCE_SIZE].decode(errors="ignore"))
+            longest_with |= dict.fromkeys(own, sentence)
+            words = own + words
         weights = self._weigh(Counter(words))
         heaviest_first = sorted(weights, key=weights.__getitem__, reverse=True)
         return list(dict.fromkeys(map(longest_with.__getitem__, heaviest_first)))[:KEY_SENTENCES]

@@ -39,8 +39,8 @@ SELECT record FROM bodies WHERE id != ? AND id IN (
 ) ORDER BY id
 """
 _POST = f"""
-INSERT OR IGNORE INTO postings SELECT ?1, ?2
-WHERE (SELECT count(*) FROM postings WHERE key = ?1) < {MOST_BODIES_PER_KEY}
+INSERT OR IGNORE INTO postings SELECT wanted.value, ? FROM json_each(?) AS wanted
+WHERE (SELECT count(*) FROM postings WHERE postings.key = wanted.value) < {MOST_BODIES_PER_KEY}
 """
 _UNPOST = "DELETE FROM postings WHERE body = ? AND key IN (SELECT value FROM json_each(?))"
 
@@ -129,9 +129,9 @@ class SqliteStore:
     def _add(self, page: int, entry: Entry) -> None:
         execute = self._database.execute
         body = execute("INSERT INTO bodies VALUES (NULL, ?)", (entry.record,)).lastrowid
-        postings = [(key << 8) + entry.length_class for key in entry.keys]
-        self._database.executemany(_POST, [(key, body) for key in postings])
-        execute("REPLACE INTO originals VALUES (?, ?, ?)", (page, body, str(postings)))
+        postings = str([(key << 8) + entry.length_class for key in entry.keys])
+        execute(_POST, (body, postings))
+        execute("REPLACE INTO originals VALUES (?, ?, ?)", (page, body, postings))
 
     def _fail(self, error: sqlite3.Error) -> None:
         """Write no more to a file that may be damaged, and don't wait for its lock again."""
