@@ -77,6 +77,7 @@ class PageFlow:
         """Yield the items that may go to the pipelines with a response's output."""
         async for item in self._releases.of_arrivals():
             yield item
+        await self._releases.forget_older_delivered()
         self._releases.request_parts()
         self._check_engine()
         if self._engine.holding.count and self._reaches_item_limit():

@@ -7,6 +7,7 @@ from typing import Any
 from scrapy.utils.asyncio import sleep
 
 from famex_scrapy.crawl.engine_caller import EngineCaller
+from famex_scrapy.crawl.memory import return_freed_memory
 from famex_scrapy.crawl.own_items import OwnItems
 from famex_scrapy.engine import Engine
 from famex_scrapy.item import BodyItem
@@ -15,6 +16,8 @@ from famex_scrapy.pending import PendingPage
 
 # In characters: learning from ten such pages would stall the event loop for half a second.
 _LARGE_PAGE = 400_000
+# The signals of this many of the last delivered items may still be on their way.
+_KEPT_DELIVERED = 32
 
 
 class Releases:
@@ -107,12 +110,21 @@ class Releases:
         if delivered:
             await self._caller.run(self._engine.delivered, *delivered)
 
+    async def forget_older_delivered(self) -> None:
+        """A busy crawl may not come to `forget_delivered` for long, and each page takes memory."""
+        if len(self._delivered) >= 2 * _KEPT_DELIVERED:
+            older = self._delivered[:-_KEPT_DELIVERED]
+            del self._delivered[:-_KEPT_DELIVERED]
+            await self._caller.run(self._engine.delivered, *older)
+
     async def _release(
         self, call: Callable[..., list[PendingPage]], *arguments: Any, is_light: bool = False
     ) -> bool:
         def finished() -> list[PendingPage]:
             for pending in (release := call(*arguments)):
                 self._engine.finish(pending)
+            if any(pending.url in self._large_pages for pending in release) or not release:
+                return_freed_memory()
             return release
 
         if not is_light and (self._large_pages or call == self._engine.readmit):

@@ -13,7 +13,7 @@ KEY_SENTENCES = 5
 # longest, and so many bytes of each.
 _SEGMENTED, _SENTENCE_SIZE = 8, 45
 # Past this many words the frequencies restart from the commoner half, which bounds their memory.
-_VOCABULARY = 100_000
+_VOCABULARY = 40_000
 
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 # Kana, Thai, Lao, Myanmar and Khmer have no spaces, and no dictionary here: pairs stand for words.

@@ -11,7 +11,7 @@ from famex_scrapy.page.sentences import ends_sentence
 # Past this many strings the rarer half is forgotten. Boilerplate is never in that half.
 _CAPACITY = 8000
 # How many strings of all dictionaries stay in memory. The rest waits in the store.
-STRINGS_IN_MEMORY = 100_000
+STRINGS_IN_MEMORY = 50_000
 # A copy may differ from its original by a breadcrumb or a counter: eight Chinese characters.
 _LEAST_NEWS = 24
 # A reprint shares at least this many long strings with an earlier page, and adds at most this

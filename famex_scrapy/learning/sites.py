@@ -23,7 +23,7 @@ _MOST_SAMPLES = 40
 _MOST_STRAYS = 10
 _MOST_BOILERPLATE = 2000
 # In strings: every page needs its site, so there is room for most of a thousand.
-_SITES_IN_MEMORY = 5 * STRINGS_IN_MEMORY
+_SITES_IN_MEMORY = 4 * STRINGS_IN_MEMORY
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class _Samples:
 
     @property
     def weight(self) -> int:
-        return sum(2 * len(sample.size) for sample in self.samples)
+        return sum(4 * len(sample.size) for sample in self.samples)
 
     def to_json(self) -> list[dict[str, Any]]:
         return [sample.to_json() for sample in self.samples]

@@ -14,13 +14,14 @@ from famex_scrapy.learning.sites import Sites
 from famex_scrapy.learning.table import BlockTable, block_table
 from famex_scrapy.page.page import Page
 from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.template.entries import LONG_LIST
 
 # From this probability on a page is a listing, where nothing else is known.
 LISTING = 0.5
 # With fewer pages to compare, the dictionary can't find a listing's text, and the forest does.
 FEWEST_PEERS = 3
 # Held pages' tables stay in memory up to this many blocks in all. Others are made again.
-_BLOCKS_IN_MEMORY = 30_000
+_BLOCKS_IN_MEMORY = 20_000
 
 
 class Finding(NamedTuple):
@@ -41,9 +42,11 @@ class Study:
     def expect(self, page: Page, table: BlockTable) -> None:
         """The page will be studied when its family is released."""
         self._take(page)
+        if len(table.texts) > _BLOCKS_IN_MEMORY / 4:
+            return  # it would push all others out
         self._tables[hash((page.url, page.html))] = table
         self._blocks += len(table.texts)
-        while self._blocks > _BLOCKS_IN_MEMORY and len(self._tables) > 1:
+        while self._blocks > _BLOCKS_IN_MEMORY:
             self._blocks -= len(self._tables.popitem(last=False)[1].texts)
 
     def one_page(self, table: BlockTable, host: str) -> Finding:
@@ -66,7 +69,9 @@ class Study:
             findings.append(Finding(probability := listing_probability(table, dictionary)))
             if probability < LISTING:
                 samples[judge(table, dictionary)] = at
-            elif rarity_of(table, dictionary).peers < FEWEST_PEERS:
+            elif (
+                len(table.texts) <= LONG_LIST and rarity_of(table, dictionary).peers < FEWEST_PEERS
+            ):
                 template = learn([judge(table, dictionary)])[0].template
                 findings[at] = Finding(probability, Track(template), None, True)
         for sample, taught in self._sites.learn(host, list(samples)).items() if samples else ():

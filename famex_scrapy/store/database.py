@@ -14,7 +14,7 @@ from famex_scrapy.errors import StoreError
 # Seconds to wait for another crawl's write, which takes well under a millisecond.
 _BUSY_TIMEOUT = 30
 # In KiB, for each open file.
-_CACHE_SIZE = 8192
+_CACHE_SIZE = 2048
 # In bytes: the structure of a larger file is not checked at the start, which would read it all.
 _LARGEST_CHECKED = 16 * 1024 * 1024
 _ADVICE = "The file is unchanged. Move it away, or name another."

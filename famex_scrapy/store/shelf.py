@@ -13,6 +13,7 @@ logger = logging.getLogger(__name__)
 
 # However small the entries are. A daily crawl takes turns among hundreds of hosts.
 _MOST_ENTRIES = 1024
+_MOST_UNWEIGHED = 8
 
 
 class Entry(Protocol):
@@ -42,11 +43,14 @@ class Shelf(Generic[_E]):
         self._entries: OrderedDict[str, _E] = OrderedDict()
         self._changed: set[str] = set()
         self._weights: dict[str, int] = {}
+        self._total = 0
         self._used: set[str] = set()  # since they were last weighed
 
     def get(self, key: str) -> _E:
         if key in self._entries:
             self._entries.move_to_end(key)
+            if len(self._used) > _MOST_UNWEIGHED:  # entries grow while they are in memory
+                self._make_room()
         else:
             self._make_room()
             self._entries[key] = self.stored(key) or self._new(key)
@@ -74,7 +78,7 @@ class Shelf(Generic[_E]):
         self._entries.pop(key, None)
         self._changed.discard(key)
         self._used.discard(key)
-        self._weights.pop(key, None)
+        self._total -= self._weights.pop(key, 0)
 
     def save(self, key: str) -> None:
         if key in self._changed:
@@ -88,12 +92,14 @@ class Shelf(Generic[_E]):
             self.save(key)
 
     def _make_room(self) -> None:
-        self._weights.update({key: self._entries[key].weight for key in self._used})
+        for key in self._used:
+            weight = self._entries[key].weight
+            self._total += weight - self._weights.get(key, 0)
+            self._weights[key] = weight
         # The caller may not yet have changed the last one.
         self._used = set(islice(reversed(self._entries), 1))
-        weight = sum(self._weights.values())
-        while weight > self._capacity or len(self._entries) >= _MOST_ENTRIES:
-            key = next(iter(self._entries))
-            weight -= self._weights[key]
-            self.save(key)
+        while len(self._entries) > 1 and (
+            self._total > self._capacity or len(self._entries) >= _MOST_ENTRIES
+        ):
+            self.save(key := next(iter(self._entries)))
             self.forget(key)
