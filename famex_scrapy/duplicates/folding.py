@@ -13,6 +13,7 @@ from famex_scrapy.page.sentences import SPACED_STOPS, UNAMBIGUOUS_STOPS
 # Folded text is UTF-8 letters and digits, with only these, and spelled-out signs, between them.
 PARAGRAPH, SENTENCE, CLAUSE, SPACE = b"\n", b".", b",", b" "
 
+# The stored digests of bodies leave these out, so they can't follow `vocabulary.py` as it grows.
 _CREDITS = (
     r"(?:责任|責任)?(?:编辑|編輯)|责编|(?:文章|信息|本文|稿件)?[来來]源|作者|记者|記者|通讯员|供稿|审核|校对|摄影"
     r"|原标题|本文(?:转载?|摘)自|转载?自|出处|出典"

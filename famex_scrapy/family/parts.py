@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from famex_scrapy.body import Body, Content, Fields, Records
 from famex_scrapy.page.pager import MOST_PARTS, Pager
+from famex_scrapy.page.text import only_letters
 
 _P = TypeVar("_P")
 _R = TypeVar("_R", bound=Mapping[str, str | None])
@@ -19,7 +20,6 @@ _PART_MARK = re.compile(
     r"|第\s*\w{1,3}\s*[页頁])|[_|]\d+$",
     re.I,
 )
-_NO_LETTER = re.compile(r"[\W_]+")
 
 
 @dataclass(slots=True)
@@ -40,7 +40,7 @@ class Parts(Generic[_P]):
         self.count = 0
 
     def add(self, part: _P, pager: Pager, title: str | None) -> list[list[_P]]:
-        headline = _NO_LETTER.sub("", _PART_MARK.sub("", title or "")).casefold()
+        headline = only_letters(_PART_MARK.sub("", title or ""))
         article = self._articles.setdefault(pager.key, _Article(headline))
         shorter, longer = sorted((headline, article.title), key=len)
         is_other = shorter not in longer or longer[len(shorter) :][:1].isdigit()

@@ -1,16 +1,17 @@
 """The sources of a page's authors, the surest first."""
 
-import re
 from collections.abc import Callable
 from itertools import islice, pairwise
 
 from famex_scrapy.fields.clues import Clues
 from famex_scrapy.fields.credits import read_authors
 from famex_scrapy.fields.names import names_in
-from famex_scrapy.fields.nearby import AUTHORS, marked_near
+from famex_scrapy.fields.nearby import marked_near
 from famex_scrapy.page.cleaning import readable
 from famex_scrapy.page.tags import Element
+from famex_scrapy.page.text import only_letters
 from famex_scrapy.page.tree import Tree
+from famex_scrapy.vocabulary import AUTHOR_MARKS
 
 ORGANISATIONS = "organisations in JSON-LD"
 _META_NAMES = ("citation_author", "author", "article:author", "dc.creator", "parsely-author", "byl")
@@ -18,13 +19,12 @@ _ACCOUNTS = ("admin", "administrator", "webmaster", "redaktion", "staff")
 _NAME_PARTS = "[itemprop=name],[rel~=author],.fn,[class*=name i],a[href]"
 _MOST_AUTHORS = 30
 _LONGEST_BYLINE = 300
-_NO_LETTER = re.compile(r"\W+")
 
 
 def is_person(authors: str, tree: Tree) -> bool:
     """Tell a person's name from the site's own, and from that of an account."""
-    site = _NO_LETTER.sub("", tree.meta.get("og:site_name", "")).lower()
-    return _NO_LETTER.sub("", authors).lower() not in {site, *_ACCOUNTS}
+    site = only_letters(tree.meta.get("og:site_name", ""))
+    return only_letters(authors) not in {site, *_ACCOUNTS}
 
 
 def _joined(names: list[str]) -> str:
@@ -49,7 +49,7 @@ def _people(clues: Clues) -> list[str]:
 
 
 def _marked(clues: Clues) -> list[str]:
-    marked = marked_near(clues.headline, clues.tree, AUTHORS) if clues.headline else []
+    marked = marked_near(clues.headline, clues.tree, AUTHOR_MARKS) if clues.headline else []
     return _names_of_marked(marked, clues.tree)
 
 

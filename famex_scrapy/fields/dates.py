@@ -8,6 +8,7 @@ from typing import NamedTuple
 from famex_scrapy.fields.months import month_number
 from famex_scrapy.fields.times import time_at
 from famex_scrapy.page.keys import masked
+from famex_scrapy.vocabulary import MODIFIED, PUBLISHED
 
 _YEAR, _ANY_YEAR = r"(?P<year>\d{4})(?!\d)", r"(?P<year>\d{4}(?!\d)|'?\d\d(?![\d:]))"
 _DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|\.|-го)?", r"(?P<month>\d\d?)"
@@ -47,16 +48,8 @@ _YEARS = range(1980, 2100)
 _CENTURY_TURNS = 80
 _YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko")
 
-PUBLISHED_LABEL = re.compile(
-    r"(?:发布|发表|發[布佈表]|公开|添加|录入|上传)(?:时间|日期|時間|于|於)|投稿日|公開日|掲載日|작성일|등록일|입력"
-    r"|(?i:published|posted|submitted|created|publi[ée]\b|veröffentlicht|erstellt|publiziert"
-    r"|publicado|pubblicato|gepubliceerd|opublikowano|опубликовано)"
-)
-_MODIFIED_LABEL = re.compile(
-    r"(?:更新|修改|修訂|수정|updated?|modified|edited|revised|aktualisiert|geändert|bearbeitet"
-    r"|mis à jour|modifi[ée]|actualizado|atualizado|aggiornato|обновлено)\D{0,18}$",
-    re.I,
-)
+PUBLISHED_LABEL = re.compile(PUBLISHED)
+_MODIFIED_LABEL = re.compile(rf"(?:{MODIFIED})\D{{0,18}}$")
 
 
 class Date(NamedTuple):

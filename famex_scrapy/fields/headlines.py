@@ -12,8 +12,9 @@ from famex_scrapy.page.cleaning import readable
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tags import HEADING_TAGS, Element, Text
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.text import only_letters, tidy
 from famex_scrapy.page.tree import Tree
+from famex_scrapy.vocabulary import ELLIPSES
 
 # What shares a headline's element without being part of it.
 _BESIDE_HEADLINE = (
@@ -33,8 +34,6 @@ _CONFIRMED = 0.7
 _QUOTED = 0.9
 # In bytes.
 _LONGEST = 500
-_CUT_SHORT = re.compile(r"\s*(?:\.{3}|…)$")
-_NO_LETTER = re.compile(r"[\W_]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060"))
 
 
@@ -71,7 +70,7 @@ def _in_slot(
     text = tidy(shown.text)
     if text not in tree.title:
         has_parts = len(shown) > 1 and len(list(islice(shown.stripped_strings, 2))) > 1
-        if has_parts or text in boilerplate or text.endswith(("...", "…")):
+        if has_parts or text in boilerplate or text.endswith(ELLIPSES):
             return None
     if text in site_names or size_of(text) > _LONGEST:
         return None
@@ -98,8 +97,8 @@ def find_headline(
         ]
 
     support, own = _best(candidates(slots))
-    if own.text and (cut := _CUT_SHORT.search(own.text)) and declared:
-        if declared.startswith(own.text[: cut.start()]) and not _CUT_SHORT.search(declared):
+    if own.text and own.text.endswith(ELLIPSES) and declared:
+        if declared.startswith(own.text.rstrip(" .…")) and not declared.endswith(ELLIPSES):
             return _quoted(tree, declared, boilerplate)
     if support >= _CONFIRMED:
         return own
@@ -128,13 +127,13 @@ def _support(text: str, stated: list[str]) -> float:
     shares = (2 * len(ours & theirs) / (len(ours) + len(theirs)) for theirs in map(_pairs, stated))
     share = max(shares, default=0)
     # A title may go on with the site's name, and a heading may start with its section's number.
-    words = _letters(text.lstrip("0123456789. "))
-    opens_title = len(words) > 3 and any(_letters(title).startswith(words) for title in stated)
+    words = only_letters(text.lstrip("0123456789. "))
+    opens_title = len(words) > 3 and any(only_letters(title).startswith(words) for title in stated)
     return max(share, _CONFIRMED) if opens_title and share > 0.2 else share
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(f" {_letters(text)} "))
+    return set(pairwise(f" {only_letters(text)} "))
 
 
 def _is_logo(element: Element) -> bool:
@@ -163,17 +162,13 @@ def _text_of(element: Element, stated: list[str]) -> str:
     text = " ".join(lines)
     text = text if 3 * len(text) > len(whole) or _support(text, stated) >= _CONFIRMED else whole
     pieces = [*lines, *(tidy(part.text).translate(_INVISIBLE) for part in bare)]
-    if len(pieces) > 1 and not any(_letters(text) in _letters(title) for title in stated):
-        parts = {_letters(part) for title in stated for part in (title, *title_parts(title))}
-        if named := [piece for piece in pieces if piece and _letters(piece) in parts]:
+    if len(pieces) > 1 and not any(only_letters(text) in only_letters(title) for title in stated):
+        parts = {only_letters(part) for title in stated for part in (title, *title_parts(title))}
+        if named := [piece for piece in pieces if piece and only_letters(piece) in parts]:
             longest = max(named, key=len)
             if 3 * len(longest) > len(text) or read_date(text) or element.find("a"):
                 return longest
     return text
-
-
-def _letters(text: str) -> str:
-    return _NO_LETTER.sub("", text.casefold())
 
 
 def _quoted(tree: Tree, declared: str, boilerplate: Container[str]) -> Headline:

@@ -6,6 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from famex_scrapy.page.keys import masked
+from famex_scrapy.vocabulary import (
+    BREADCRUMBS,
+    BUTTONS,
+    COUNTERS,
+    LABEL_ACTS,
+    LABEL_SUBJECTS,
+    LINE_LABELS,
+    NEIGHBOURS,
+)
 
 # In characters.
 LONGEST_LABEL, _LONGEST_VALUE = 24, 200
@@ -15,22 +24,21 @@ _LABEL = rf"(?:[\u4e00-\u9fff]\s{{1,3}}){{1,3}}[\u4e00-\u9fff]|{_WORD}"
 _COLON = r"\s*(?:[:：]?：|:(?![:/]|\d\d\b))"
 _FIRST_LABEL = re.compile(rf"[\s【\[|]*((?:{_LABEL})(?: {_WORD}){{0,2}}){_COLON}")
 # Where a label is glued to the value before it, only a digit or a usual word shows its start.
-_GLUED = "来源|作者|时间|日期|编辑|浏览|点击|阅读|分享|字体|字号"
+_GLUED = rf"(?=[\u4e00-\u9fff])(?:{LABEL_ACTS}|{LABEL_SUBJECTS})?(?:{LINE_LABELS})"
 _NEXT_LABEL = re.compile(
     rf"(?:[\s|｜【\[；;]+|(?<=[\d：])(?=[\u4e00-\u9fff]{{2,6}}[:：])"
-    rf"|(?=(?:发布|责任|信息|文章)?(?:{_GLUED})(?:次数|量)?[:：]))({_LABEL}){_COLON}"
+    rf"|(?={_GLUED}[:：]))({_LABEL}){_COLON}"
 )
 _TRAILING_DATE = re.compile(r"(?<=[^\W\d])\s+\d{4}[-/.年]\d.*")
 _WORDS = re.compile(r"[^\W\d][\w /.'()（）-]*")
 _UNSPACED_GAP = re.compile(r"(?<=[\u4e00-\u9fff])\s+")
 _COUNTER_OR_BUTTON = re.compile(
-    r"浏览|瀏覽|点击|點擊|阅读|閱讀|访问|人气|评论|点赞|^字\s*[体號号]|分享|打印|视力|位置|[上下前后]一?[篇条页则章]|扫|附件"
-    r"|조회|閲覧|просмотр|\b(?:views?|hits|reads|comments?|likes?|share|font|next|prev|previous|up"
-    r"|here|aufrufe)\b",
+    rf"{COUNTERS}|^(?:{BUTTONS})|{NEIGHBOURS}|{BREADCRUMBS}|视力|扫|附件|[上下]一章"
+    r"|\b(?:share|font|next|prev|previous|up|here)\b",
     re.I,
 )
 _AROUND_VALUE = " |｜[]【】/,，;；"
-_BUTTONS = re.compile(r"[\s【\[|]+(?:字体|字号|打印|关闭|分享|大\W*中\W*小).*")
+_BUTTONS = re.compile(rf"[\s【\[|]+(?:{BUTTONS}|大\W*中\W*小).*")
 
 
 class Pair(NamedTuple):

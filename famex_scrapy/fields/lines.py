@@ -5,23 +5,33 @@ from collections.abc import Sequence
 
 from famex_scrapy.fields.dates import read_date
 from famex_scrapy.page.sentences import ends_sentence, size_of
+from famex_scrapy.vocabulary import (
+    AUTHOR_LABELS,
+    BREADCRUMBS,
+    BUTTONS,
+    LINE_LABELS,
+    MOMENT,
+    NEIGHBOURS,
+    SOURCE_LABELS,
+    WRITTEN,
+)
 
 _LONGEST_LINE = 120
 _LABELLED = re.compile(
-    r"(?:时间|日期|来源|來源|作者|编辑|編輯|浏览|点击|阅读|字体|字号)(?=[^\s:：]{0,3}\s*[:：])"
-    r"|^(?:(?:Posted|Written|Submitted|Published|Updated|Last updated)\b|B[Yy](?= [A-Z]))"
+    rf"(?=[\u4e00-\u9fff])(?:{LINE_LABELS})(?=[^\s:：]{{0,3}}\s*[:：])"
+    rf"|^(?:(?=[A-Z])(?i:{WRITTEN}|updated|last updated)\b|B[Yy](?= [A-Z]))"
 )
-_CREDITED = re.compile(r"(?i:\bby\b)|\d:\d\d|\bago\b|\b(?:19|20)\d\d\b|^\w+ (?:in|under)\b")
+_CREDITED = re.compile(rf"(?i:\bby\b)|{MOMENT}|\b(?:19|20)\d\d\b|^\w+ (?:in|under)\b")
 WAYFINDING = re.compile(
-    r"[\W\d]{0,3}([上下前后][一1]?[篇条页则]|[上下]一[個个主]"
-    r"|(?:您|你)?(?:当前|现在|所在)的?位置"
-    r"|(?:打印|关闭|返回|分享)(?=本页|此页|窗口|页面|顶部|列表|到|\W|$)|扫一扫在手机"
+    rf"[\W\d]{{0,3}}({NEIGHBOURS}|[上下]一[個个主]"
+    rf"|(?:您|你)?(?:当前|现在|所在)的?{BREADCRUMBS}"
+    rf"|(?:{BUTTONS})(?=本页|此页|窗口|页面|顶部|列表|到|\W|$)|扫一扫在手机"
     r"|(?:Previous|Next)(?=(?: post| article)?\s*:)"
     r"|(?:Tags|Filed under|Share this|Related)\b(?=[^.]{0,12}:))"
 )
 _LONGEST_CREDIT = 60
 _CREDIT_START = re.compile(
-    r"[（(【\[]?(?:.{0,4}(?:作者|[来來]源|撰稿)|文[/／]|记者[:：]|Source:|Author:|By [A-Z])"
+    rf"[（(【\[]?(?:.{{0,4}}(?:{AUTHOR_LABELS}|{SOURCE_LABELS})\s*[:：]|文[/／]|By [A-Z])"
 )
 # A line that is only a date: "September 12, 2026" and "Thu Mar 1 11:25 CST 2012" have nine letters.
 _LONGEST_BARE_DATE = 30

@@ -5,20 +5,19 @@ import re
 from functools import lru_cache
 
 from famex_scrapy.fields.months import month_number
+from famex_scrapy.vocabulary import AUTHOR_LABELS, BY, WRITTEN
 
 # What stands before a name in a byline.
-BY = (
-    r"(?:(?:written|posted|published|submitted|story|words|text|reported|geschrieben|verfasst"
-    r"|veröffentlicht|erstellt|(?:ein )?(?:gast)?(?:beitrag|artikel|kommentar|interview)|écrit"
-    r"|publié|rédigé|escrito|publicado|scritto|geschreven|skrevet|skriven) )?"
-    r"(?:by|von|par|por|di|door|av|af|przez|oleh|от)"
+BEFORE_NAME = (
+    rf"(?:(?:{WRITTEN}|words|text|reported|geschrieben|verfasst|veröffentlicht|erstellt"
+    r"|(?:ein )?(?:gast)?(?:beitrag|artikel|kommentar|interview)|écrit|publié|rédigé|escrito"
+    rf"|publicado|scritto|geschreven|skrevet|skriven) )?(?:{BY})"
 )
 _LABEL = (
-    r"(?:about )?(?:the )?(?:authors?|autor(?:in|en|es|a)?|auteure?s?|autore|text|interview|words"
-    r"|redaktion|автор(?:ы| статьи)?|作者|著者)\s*[:：–-]"
+    rf"(?:about )?(?:the )?(?:{AUTHOR_LABELS}|text|interview|words|redaktion)\s*[:：–-]"
     r"|(?:本[报网台刊]|新华社)?(?:见习|实习)?[记記]者"
 )
-_PREFIX = re.compile(rf"^\W*(?:{BY}(?::|\s|$)|{_LABEL})\s*", re.I)
+_PREFIX = re.compile(rf"^\W*(?:{BEFORE_NAME}(?::|\s|$)|{_LABEL})\s*", re.I)
 # Where a byline goes on to something else.
 _END = re.compile(
     r"\s[-–—/](?:\s|$)|[|｜·•∙(（<\[]|\s?@|\s\d|\d{2}[-/.年:]\d|\s(?:https?:|www\.|\w+:\s)"

@@ -1,26 +1,21 @@
 """Look around the headline for a date and an author, where no template names their place."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
+from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.sentences import ends_sentence, size_of
 from famex_scrapy.page.tags import BLOCK_TAGS, FOREIGN_SCOPES, Element, Text
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.visibility import NO_TEXT, is_hidden
+from famex_scrapy.vocabulary import FRAME, OTHER_TEXTS, TODAY
 
-AUTHORS = (
-    "[class]:is([class*=author i],[class*=autor i],[class*=auteur],[class*=byline i]),"
-    "[itemprop~=author],[id*=author i],"
-    "a:is([rel~=author],[href*='/author/'],[href*='/autor/'],[href*='/autoren/'])"
-)
-DATES = "time,[itemprop~=datePublished],abbr.published"
-# What stands in one of these is about another text, unless the headline is in it too.
+# What stands in one of these is about another text. An article's own footer may have its byline.
 _ELSEWHERE = (
-    f"aside,nav,blockquote,figure,form[action*=comment],{FOREIGN_SCOPES},[class*=comment i],"
-    "[id*=comment i],[class*=sidebar i],[id*=sidebar i],[class*=related i],[class*=teaser i],"
-    "[class*=recommend i],[class*=caption i],.widget,.footer,#footer,.site-footer,body > footer"
+    f":is({FRAME}):not(article footer,[class*=entry],[class*=post],[class*=article]),"
+    f"{OTHER_TEXTS},{FOREIGN_SCOPES}"
 )
 _MOST_CANDIDATES = 40
 # A date line or byline is among this many nodes and lines after the headline.
@@ -31,7 +26,7 @@ _MOST_NODES_ALONE, _NODES_ABOVE = 20_000, 12
 # In characters: a report may open with its place and date.
 _DATELINE = 40
 _NUMBERS = re.compile(r"\d\D{1,14}\d\d")
-_TODAY = re.compile(r"今[天日]|[Tt]oday|[Hh]eute")
+_TODAY = re.compile(TODAY)
 # A date or a name in an example of code is not the page's. Some pages write examples without <pre>.
 _MARKUP = re.compile(r"</\w+>")
 
@@ -42,8 +37,7 @@ def marked_near(headline: Element, tree: Tree, sought: str) -> list[Element]:
     depths = {above: depth for depth, above in enumerate(headline.ancestors)} if found else {}
     ranked = []
     for element in found:
-        place = element.closest(_ELSEWHERE)
-        if element in depths or (place is not None and place not in depths):
+        if element in depths or is_elsewhere(element, headline):
             continue
         if (article := element.closest("article,li:has(h2,h3,h4)")) and article not in depths:
             if article.select_one("h2 a,h3 a,h4 a"):
@@ -52,10 +46,9 @@ def marked_near(headline: Element, tree: Tree, sought: str) -> list[Element]:
     return [element for _, element in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def is_elsewhere(element: Element, article: Iterable[Element]) -> bool:
+def is_elsewhere(element: Element, *article: Element) -> bool:
     """Tell whether *element* is in a sidebar or a comment that holds no part of the *article*."""
-    place = element.closest(_ELSEWHERE)
-    return place is not None and not any(place == p or place in set(p.ancestors) for p in article)
+    return is_in_frame(element, *article, frame=_ELSEWHERE)
 
 
 def lines_after(headline: Element, tree: Tree) -> Iterator[str]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 
 from famex_scrapy.fields.clues import Clues
 from famex_scrapy.fields.dates import Date, best_date, date_in_url, is_day_elsewhere, read_date
-from famex_scrapy.fields.nearby import DATES, dated_lines, marked_near
+from famex_scrapy.fields.nearby import dated_lines, marked_near
+from famex_scrapy.vocabulary import DATE_MARKS
 
 # Standards that mean the publication date and nothing else.
 _FIRM_NAMES = (
@@ -49,7 +50,7 @@ def _near(clues: Clues) -> Date | None:
     tree = clues.tree
     if (found := best_date(clues.lines_near, tree.declared_language)) or not clues.headline:
         return found
-    for element in marked_near(clues.headline, tree, DATES)[:1]:
+    for element in marked_near(clues.headline, tree, DATE_MARKS)[:1]:
         stated = element.attr("datetime") or element.attr("content") or element.attr("title")
         return best_date(f"{stated or ''} {element.text[:80]}", tree.declared_language)
     return None

@@ -7,8 +7,9 @@ import numpy as np
 
 from famex_scrapy.learning.arrays import Flags
 from famex_scrapy.learning.table import BlockTable
+from famex_scrapy.vocabulary import BREADCRUMBS, BUTTONS, ELLIPSES, NEIGHBOURS, OVERLAYS, PANELS
 
-# English, and the pinyin abbreviations of Chinese sites.
+# The words of each hint are part of what the forests were fitted on.
 NAME_HINTS = {
     "body": r"article|content|entry|post|story|body|text|detail|zoom|editor|neirong|zhengwen"
     r"|\b(?:zw|nr|txt|con|prose|main)\b",
@@ -22,7 +23,7 @@ NAME_HINTS = {
     "side": r"side|widget|rail|popular|recent|complementary|\b(?:hot|left|right)\b",
     "footer": r"foot(?!note)|copyright|bottom|contentinfo|colophon",
     "header": r"header|masthead|banner|\b(?:top|head)\b",
-    "consent": r"cookie|consent|gdpr|onetrust|modal|popup|dialog|drawer",
+    "consent": OVERLAYS,
     "offer": r"share|sharing|social|subscri|newsletter|promo|sponsor|advert|sign ?up|login|donat"
     r"|print|tool|button|cart|price|\b(?:ads?|cta|btn|form|likes?|vote|rating)\b",
     "related": r"relat|recommend|teaser|more|similar|xgwz|\b(?:tags?|categor\w+)\b",
@@ -33,7 +34,7 @@ NAME_HINTS = {
     "headline": r"title|headline|heading|biaoti|subject|\b(?:tit|bt|h1)\b",
     "lead": r"lead|summary|intro|abstract|standfirst|excerpt|descr|subtitle|\bdek\b",
     "hidden": r"hid(?:e|den)|dropdown|tooltip|overlay|mobile",
-    "panel": r"accordion|collaps|faq|spec|\b(?:tabs?|tabpanel|details)\b",
+    "panel": rf"{PANELS}|spec|\b(?:tabs?|tabpanel|details)\b",
     "forum": r"forum|bbs|postlist|viewtopic|viewthread|post ?bit|topic ?(?:body|post)",
     "post": r"thread|topic|message|answer",
     "quote": r"quote",
@@ -49,7 +50,7 @@ TEXT_HINTS = {
     r"|扫[码一]|二维码|关注|主办|[備备]案"
     r"|©|copyright|rights reserved|disclaimer|cookie|subscri|newsletter|sign up|log ?in|click here"
     r"|follow |contact |e-?mail|javascript|browser|advertis|affiliate|generated ",
-    "wayfinding": r"[上下前后][一1]?[篇条页则]|位置|首页|打印|关闭|返回|分享|相关|推荐|字[体号]"
+    "wayfinding": rf"{NEIGHBOURS}|{BREADCRUMBS}|{BUTTONS}|首页|相关|推荐"
     r"|\n(?:prev|next|home|share|tags|related|read more|see more|back to|filed|print|you m)",
     "credit": r"时间[:：]|日期|[来來]源|作者|编辑|編輯|浏览|点击|阅读|发[布表]|索\s*引\s*号"
     r"|\n(?:by |posted|published|updated|last |written|source|author|photo)|getty",
@@ -60,7 +61,7 @@ _TEXT_PATTERNS = [re.compile(pattern) for pattern in TEXT_HINTS.values()]
 _OPENING = 48
 
 # How a teaser's excerpt ends.
-CUT_SHORT = ("…", "...", "…]", "...]", "»", "→")
+CUT_SHORT = (*ELLIPSES, "…]", "...]", "»", "→")
 
 # Tags in an order that lets one threshold part like from unlike.
 _TAG_ORDER = "h1 h2 h3 h4 h5 h6 dt th td dd li pre blockquote p div section article main body"

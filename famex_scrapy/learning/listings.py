@@ -13,6 +13,7 @@ from famex_scrapy.learning.rarity import rarity_of
 from famex_scrapy.learning.table import BlockTable
 from famex_scrapy.page.tags import HEADING_TAGS
 from famex_scrapy.page.urls import has_index_url, path_of
+from famex_scrapy.vocabulary import FRAME_TAGS
 
 # In bytes: a link label this long is a headline rather than a menu item.
 _HEADLINE_SIZE = 24
@@ -21,7 +22,6 @@ _EXCERPT_SIZES = 40, 900
 _FEWEST_ENTRIES = 3
 _BLOCKS_OF_A_NOTE = 4
 _INDEX_FILE = re.compile(r"/(?:(?:index|default|list|main)[^/]*)?$", re.I)
-_MENU_TAGS = frozenset({"nav", "aside", "footer"})
 _HEADING, _ITEM, _CELL, _CODE = range(1, 5)
 _TAG_KINDS = dict.fromkeys(HEADING_TAGS, _HEADING) | {"li": _ITEM, "td": _CELL, "pre": _CODE}
 _SERIAL = re.compile(r"\d+")
@@ -134,5 +134,5 @@ def _in_menu(table: BlockTable) -> Flags:
     for parent, step, names in zip(
         outline.parents[1:], outline.steps[1:], outline.names[1:], strict=True
     ):
-        is_menu.append(is_menu[parent] or step.tag in _MENU_TAGS or "navigation" in names)
+        is_menu.append(is_menu[parent] or step.tag in FRAME_TAGS or "navigation" in names)
     return np.array(is_menu)[outline.holders]

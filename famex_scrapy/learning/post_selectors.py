@@ -15,7 +15,6 @@ from famex_scrapy.page.tags import HEADING_TAGS, Element, Text
 from famex_scrapy.page.text import tidy
 from famex_scrapy.template.post_signs import ABOUT_PERSON, are_posts
 from famex_scrapy.template.posts import (
-    SIGNATURES,
     Post,
     date_text,
     find_posts,
@@ -24,6 +23,7 @@ from famex_scrapy.template.posts import (
 )
 from famex_scrapy.template.repeats import Likeness
 from famex_scrapy.template.template import PostSelectors
+from famex_scrapy.vocabulary import JOINED, MODIFIED, SIGNATURES
 
 _QUOTES = "blockquote:not([class*=post]),[class*=quote i]:not(:has(time))"
 _MOST_STRINGS = 6000
@@ -35,7 +35,7 @@ _LONGEST_DATE_LINE, _LONGEST_NAME = 90, 40
 _LONGEST_COUNTED = 300
 # A string that is no part of a post costs this many bytes, besides its own.
 _STRAY_COST = 25
-_JOINED = re.compile(r"join|regist|since|seit|anmeld|inscri|注册|edit|bearbeit|编辑", re.I)
+_JOINED = re.compile(rf"{JOINED}|{MODIFIED}|编辑")
 _ABOUT_RANK = re.compile(r"title|rank|role|level|location|device|status", re.I)
 _NO_NAME = re.compile(r"[\W\d]*$|#|Re:|\d+\s?\w{0,5}$|.*[:：]\s*\S")
 _NO_TEXTS = HEADING_TAGS | {"a", "b", "body", "strong", "time"}

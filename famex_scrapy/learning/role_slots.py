@@ -11,6 +11,7 @@ from famex_scrapy.learning.forest import Features, forest
 from famex_scrapy.learning.landmarks import (
     SlottedPage,
 )
+from famex_scrapy.vocabulary import JOINED, TODAY
 
 # In bytes: the most that a headline takes, and a date line with its credits.
 _LONGEST_HEADLINE, _LONGEST_LINE = 400, 200
@@ -25,9 +26,7 @@ _WITHIN_ARTICLE = 5
 # At this distance a line scores half of what it would right by the headline.
 _HALF_SCORE_AT = 4
 _YEAR = re.compile(r"\d{4}")
-_OTHER_DATE = re.compile(
-    r"今天|今日|成文|生成|有效|截止|注册|登录|(?i:today|updated|modified|joined)"
-)
+_OTHER_DATE = re.compile(rf"{TODAY}|{JOINED}|(?i:updated|modified)|成文|生成|有效|截止")
 
 
 def headline_scores(page: SlottedPage, features: Features, is_body: Flags) -> dict[int, float]:

@@ -19,10 +19,11 @@ from famex_scrapy.page.keys import LONGEST_KEY, file_key, masked_key
 from famex_scrapy.page.pager import find_pager
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.pictures import image_source
-from famex_scrapy.page.tags import AUTHOR_ELEMENTS, Element, text_nodes
+from famex_scrapy.page.tags import Element, text_nodes
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import has_index_url
+from famex_scrapy.vocabulary import AUTHOR_MARKS, DATE_LIKE, USER_MARKS
 
 # A block of more text nodes than this is a styled paragraph, not a line of labels and values.
 _MOST_PIECES = 12
@@ -30,8 +31,7 @@ _MOST_HIDDEN = 300
 _ITALIC, _BOLD, _LABEL, _TIME, _AUTHOR = (1 << bit for bit in range(5))
 _STYLES = dict.fromkeys(("em", "i", "small", "cite"), _ITALIC)
 _STYLES |= {"b": _BOLD, "strong": _BOLD, "label": _LABEL, "time": _TIME}
-# Enough of a date to count as one here, with its digits masked. metadata/dates.py reads dates.
-_DATE_LIKE = re.compile(r"0(?:[-/.年]\s?0|,? \w{3,9}\.?,? 0|\w{0,2}, 0)")
+_DATE_LIKE = re.compile(DATE_LIKE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,9 +141,8 @@ def strings_of_blocks(root: Element, blocks: Blocks) -> tuple[list[str], list[El
 def _styles(tree: Tree) -> dict[Element, int]:
     """Return the bits of each element that stands in bold type, in a <time> or the like."""
     marked = [(e, _STYLES[e.tag]) for e in tree.body.iter_elements(_STYLES.keys()) if len(e)]
-    for name in tree.body.select(AUTHOR_ELEMENTS):
-        if len(name) <= _MOST_PIECES and name.select_one("p,h1") is None:
-            marked.append((name, _AUTHOR))
+    names = tree.body.select(f"{AUTHOR_MARKS},{USER_MARKS}")
+    marked += [(e, _AUTHOR) for e in names if len(e) <= _MOST_PIECES and not e.select_one("p,h1")]
     styles: dict[Element, int] = {}
     for element, style in marked:
         for part in element.iter_elements(include_self=True):

@@ -11,6 +11,7 @@ from famex_scrapy.fields.sources import read_credits
 from famex_scrapy.methods.selected import body_of_markup
 from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.scripted import PLACEHOLDER, is_shell
+from famex_scrapy.page.text import only_letters
 
 # In characters: the most that a shell's footer has, and the least that is a body.
 _LONGEST_FOOTER, _SHORTEST_BODY = 1500, 100
@@ -20,7 +21,6 @@ _NEEDS_SCRIPTS = (
     "the page needs JavaScript to show its text. Download it with a browser, as scrapy-playwright"
     " does"
 )
-_NO_LETTER = re.compile(r"[\W_]+")
 _TAG = re.compile(r"</?(?:p|div|br|h[1-6]|ul|a|span|strong|em)\b[^<>]*>")
 
 
@@ -57,11 +57,11 @@ def _missing_body(page: ParsedPage, blocks: Sequence[str], shown_length: int) ->
         stated = "".join(
             f"<p>{html.escape(html.unescape(line))}</p>" for line in stated.split("\n")
         )
-    letters = _NO_LETTER.sub("", html.unescape(re.sub(r"<[^<>]*>", "", stated)))
+    letters = only_letters(html.unescape(re.sub(r"<[^<>]*>", "", stated)))
     starts = [n * (len(letters) - _PROBE_LENGTH) // _PROBES for n in range(_PROBES)]
 
     def is_in(text: str) -> bool:
-        text = _NO_LETTER.sub("", text)
+        text = only_letters(text)
         return 2 * sum(letters[at : at + _PROBE_LENGTH] in text for at in starts) >= _PROBES
 
     return None if is_in("".join(blocks)) or is_in(page.clean_tree.body.text) else stated

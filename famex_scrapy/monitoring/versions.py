@@ -17,19 +17,12 @@ from xxhash import xxh3_64_intdigest, xxh32_digest, xxh32_intdigest
 
 from famex_scrapy.body import Body
 from famex_scrapy.page.links import DOCUMENT_NAME
+from famex_scrapy.vocabulary import COUNTERS
 
-_COUNTED = (
-    r"(?:浏览|瀏覽|点击|點擊|阅读|閱讀|访问|訪問|查看|人气|人氣|评论|点赞|好评|下载)"
-    r"(?:次数|次數|人数|[量数數率])?"
-    r"|閲覧数?|アクセス数|조회수?|просмотр\w*|بازدید|مشاهد\w+|lượt xem"
-    r"|\b(?:(?:page ?)?views?|viewed"
-    r"|hits|reads|visits|comments?|likes?|downloads|aufrufe|zugriffe|vues|visitas|vistas"
-    r"|visualiza\w+|visualizzazioni|wyświetle\w+|dilihat|görüntülenme)\b"
-)
 # A counter or a relative time, on a line that is no sentence. The label may have a block to itself.
 _COUNTER = re.compile(
-    rf"(?:(?:{_COUNTED})[\s:：(（\[]{{0,4}}\d[\d,.]*[k万]?"
-    rf"|\d[\d,.]{{0,12}}[k万]? ?[次人]?(?:{_COUNTED}|[a-z]{{3,7}} ago"
+    rf"(?:(?:{COUNTERS})[\s:：(（\[]{{0,4}}\d[\d,.]*[k万]?"
+    rf"|\d[\d,.]{{0,12}}[k万]? ?[次人]?(?:{COUNTERS}|[a-z]{{3,7}} ago"
     r"|(?:秒|分钟|小时|天|周|个月)前))"
     r"(?=[^\n。]{0,100}(?<![.!?])$)",
     re.I | re.M,

@@ -4,10 +4,12 @@ import re
 from collections.abc import Container, Sequence
 from itertools import islice
 
+from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.keys import file_key
 from famex_scrapy.page.tags import Element, attribute_reader
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
+from famex_scrapy.vocabulary import FRAME
 
 Link = dict[str, str]
 
@@ -19,7 +21,6 @@ DOCUMENT_NAME = re.compile(rf"\.(?i:{_EXTENSIONS})(?![A-Za-z0-9])")
 _TARGETS = attribute_reader("descendant::a/@href")
 # A notice's list of files stands at most this many levels above its container.
 _LEVELS_BESIDE = 4
-_BOILERPLATE = "nav,aside,footer,header,.footer,#footer,.foot,.sidebar,#sidebar"
 
 
 def attachments_around(
@@ -39,7 +40,10 @@ def attachments_around(
     found: dict[str, tuple[bool, Link]] = {}
     for anchor in anchors:
         target, is_inside = anchor.attr("href") or "", not inside.isdisjoint(anchor.ancestors)
-        if is_inside or not (file_key(target) in boilerplate or anchor.closest(_BOILERPLATE)):
+        if is_inside or not (
+            file_key(target) in boilerplate
+            or is_in_frame(anchor, containers[0], frame=f"{FRAME},header")
+        ):
             if url := absolute_url(base_url, target):
                 _, link = found.setdefault(url, (is_inside, {"url": url, "label": ""}))
                 link["label"] = link["label"] or tidy(anchor.text or anchor.attr("title") or "")

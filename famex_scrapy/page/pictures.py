@@ -3,11 +3,13 @@
 import re
 from collections.abc import Container, Iterable
 
+from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.keys import file_key
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
+from famex_scrapy.vocabulary import FRAME
 
 # A link around a picture enlarges it, or else makes it a teaser for another page.
 _PICTURE_LINK = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|^#", re.I)
@@ -26,10 +28,7 @@ _PLACEHOLDER = re.compile(
 _SMALLEST_PICTURE = 48
 _ICON = re.compile(r"\bicons?(?![a-z])|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/")
 _BUTTON_LABELS = frozenset("+-*")
-_NOT_THE_ARTICLES = (
-    "nav,aside,footer,.footer,#footer,.sidebar,#sidebar,[class*=avatar],[class*=author],"
-    "[class*=logo],[class*=share]"
-)
+_NOT_THE_ARTICLES = f"{FRAME},[class*=avatar],[class*=author],[class*=logo],[class*=share]"
 
 
 def image_source(image: Element) -> str:
@@ -82,7 +81,7 @@ def pictures_beside(
         if element.tag == "img" and file_key(image_source(element)) not in boilerplate:
             link = element.closest("a[href]")
             is_teaser = link and not _PICTURE_LINK.search(link.attr("href") or "")
-            if not (is_teaser or element.closest(_NOT_THE_ARTICLES)):
+            if not (is_teaser or is_in_frame(element, headline, frame=_NOT_THE_ARTICLES)):
                 images.append(element)
     return images
 

@@ -17,7 +17,6 @@ HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
 # Their content is a fallback, but their presence shows that a body is not missing.
 EMBED_TAGS = frozenset({"audio", "embed", "iframe", "object", "video"})
-AUTHOR_ELEMENTS = "[class]:is([class*=auth i],[class*=byline i],[class*=username]),a[rel=author],[itemprop=author]"
 # Microdata about these is not about the page.
 FOREIGN_SCOPES = ",".join(
     f"[itemtype$='/{kind}']"

@@ -10,6 +10,7 @@ _BESIDE_A_BREAK = re.compile(rf"\n[ \t]*+[{_UNSPACED}]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 # A list of a text's words takes ten times its memory, so a longer text is tidied in halves.
 _LONGEST_AT_ONCE = 1_000_000
+_NO_LETTER = re.compile(r"[\W_]+")
 _WITHIN_A_LINE = re.compile(r"(\w)( ?)(?=\w)")
 
 
@@ -23,6 +24,11 @@ def tidy(text: str) -> str:
         text = join_unspaced(text)
     text = " ".join(text.split())
     return text if text.isprintable() else without_controls(text).strip(" \u200b")
+
+
+def only_letters(text: str) -> str:
+    """Keep letters and digits, in one case, to compare two spellings of a text."""
+    return _NO_LETTER.sub("", text.casefold())
 
 
 def has_unspaced_break(text: str) -> bool:

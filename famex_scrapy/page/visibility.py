@@ -9,6 +9,7 @@ from itertools import islice
 from famex_scrapy.page.sentences import count_full_stops, size_of
 from famex_scrapy.page.sought import Sought
 from famex_scrapy.page.tags import EMBED_TAGS, HEADING_TAGS, Element, Node
+from famex_scrapy.vocabulary import DATE_LIKE, OVERLAYS, PANELS
 
 # Forms are not among them: ASP.NET wraps whole pages in one.
 NO_TEXT = EMBED_TAGS | frozenset(
@@ -29,11 +30,11 @@ _HIDING_STYLE = re.compile(
 )
 # Words in the id, class or role of what opens over the page, and of what opens within it.
 _OVERLAY = re.compile(
-    r"dialog|modal|pop|lightbox|overlay|cookie|consent|gdpr|menu|nav|drop-?down|tooltip|drawer"
-    r"|\btip|login|sign-?(?:in|up)|password|error|success|alert|share|print|mobile|paywall"
+    rf"{OVERLAYS}|pop|lightbox|overlay|menu|nav|drop-?down|tooltip|\btip|login|sign-?(?:in|up)"
+    r"|password|error|success|alert|share|print|mobile|paywall"
 )
 _PANEL = re.compile(
-    r"accordion|(?<![a-z])tab(?!le)|panel|collaps|expand|spoiler|toggle|answer|faq|more|page_?-?\d"
+    rf"{PANELS}|(?<![a-z])tab(?!le)|panel|expand|spoiler|toggle|answer|more|page_?-?\d"
 )
 # An overlay's name may stand on a wrapper this many levels up.
 _LEVELS_NAMED = 2
@@ -47,7 +48,7 @@ _LEAST_QUESTION = 20
 _PERMALINK_MARKS = frozenset({"#", "¶", "§", "🔗", "↑", "\u200b"})
 # In characters: the longest label of a link that stands beside every heading.
 _LONGEST_CONTROL = 20
-_DATE = re.compile(r"\d{4}[-/.年]\d")
+_DATE = re.compile(DATE_LIKE)
 _PHOTOGRAPH = re.compile(r"\.(?:jpe?g|webp|avif)\b|upload|/media/", re.I)
 _BRACKETS = "[]()【】 \n"
 _HEADINGS = HEADING_TAGS | {"dt"}

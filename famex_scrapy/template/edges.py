@@ -1,6 +1,5 @@
 """Trim a body's first and last lines, where its site has shown that they are no part of it."""
 
-import re
 from typing import NamedTuple
 
 from famex_scrapy.fields.headlines import Headline
@@ -8,6 +7,7 @@ from famex_scrapy.fields.lines import line_shape
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.sentences import ends_sentence, size_of
 from famex_scrapy.page.tags import Element
+from famex_scrapy.page.text import only_letters
 from famex_scrapy.template.matching import Match
 
 # How many blocks at each end can be boilerplate rather than body.
@@ -17,7 +17,6 @@ HEADLINE = "the headline"
 _MOST_ABOVE = 300
 # In characters: a line shorter than this may open the text twice by chance.
 _SHORTEST_SUMMARY = 24
-_NO_LETTER = re.compile(r"\W+")
 
 
 class Edges(NamedTuple):
@@ -64,7 +63,7 @@ def _is_summary(blocks: list[str], at: int) -> bool:
     opening = block[: _SHORTEST_SUMMARY // 3]
     if not following[0].startswith(opening) and not following[:2][-1].startswith(opening):
         return False
-    is_repeated = _NO_LETTER.sub("", block) in _NO_LETTER.sub("", "".join(following))
+    is_repeated = only_letters(block) in only_letters("".join(following))
     return is_repeated and len(block) >= _SHORTEST_SUMMARY
 
 

@@ -12,6 +12,7 @@ from famex_scrapy.body import Record
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.fields.dates import read_date
 from famex_scrapy.page.blocks import read_blocks
+from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.pager import is_pager_label
 from famex_scrapy.page.sentences import size_of
@@ -22,6 +23,7 @@ from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.template.posts import date_text
 from famex_scrapy.template.repeats import Likeness, boxes
 from famex_scrapy.template.template import Template
+from famex_scrapy.vocabulary import DATE_LIKE, ELLIPSES, MOMENT
 
 FEWEST_ENTRIES = 5
 # A page of more blocks or entries than this has too little boilerplate to be worth reading twice.
@@ -29,9 +31,6 @@ LONG_LIST = 2000
 # A sidebar's entries are on other pages too. Of a main list's, at least this share is not.
 _RARE_SHARE = 0.6
 _MOST_LINKS, _KINDS_TRIED = 5000, 5
-_FRAME = (
-    "nav,aside,footer,[role=navigation],[class*=side i],[id*=side i],[class*=foot i],[id*=foot i]"
-)
 _LISTS, _NESTED_LIST = ("ul", "ol", "dl"), "li li a,dd dt a"
 _TITLES = "h1,h2,h3,h4,h5,h6,[class*=tit i]"
 # In bytes: a longer title says no more for its list, and a shorter text is no summary.
@@ -40,14 +39,9 @@ _LONGEST_MENU_ITEM, _LEAST_WORTH = 24, 10
 # What a list in a menu or a sidebar counts for.
 _FRAME_WORTH = 0.2
 _NEARLY_ALL, _NEARLY_ALL_WORTH = 0.7, 0.8
-_CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…+)$")
 _MOST_STRINGS, _LONGEST_DATE = 60, 60
 # Enough to choose a list by. Its dates are read only if the entries are asked for.
-_LIKE_A_DATE = re.compile(
-    r"\d(?:\d\d\d ?[-/.年년 ] ?\d|\d?[-/.]\d\d?[-/. ]\d\d"
-    r"|\d?\S{0,3} (?:\S{2,12} ){0,3}(?:19|20)\d\d"
-    r"|:\d\d| ?\w{1,7} ago| ?\w{1,2}前)"
-)
+_LIKE_A_DATE = re.compile(f"{DATE_LIKE}|{MOMENT}")
 _NO_TITLE = re.compile(r"[\W\d]*")
 _YEAR_AND_MONTH, _MONTH_AND_DAY = re.compile(r"\d{4}[-./]\d\d?"), re.compile(r"\d\d?[-./]\d\d?")
 
@@ -94,7 +88,7 @@ def find_entries(
             size = min(size_of(label), _LONGEST_COUNTED) * min(max(0, 1 - 2 * share), 1) ** 2
             if (size or size_of(label) > _LONGEST_MENU_ITEM) and not is_pager_label(label):
                 is_title = link.closest(_TITLES) or link.select_one(_TITLES)
-                worth[link] = size * (_FRAME_WORTH if _is_in_frame(link) else 1 + bool(is_title))
+                worth[link] = size * (_FRAME_WORTH if is_in_frame(link) else 1 + bool(is_title))
                 is_script = target[:11].lower() in {"#", "javascript:"}
                 kinds[likeness[link]].setdefault(link if is_script else target, []).append(link)
     lists = [list(by_target.values()) for by_target in kinds.values()]
@@ -161,12 +155,6 @@ def _label(link: Element) -> str:
     return tidy(max(strings, key=len, default=""))
 
 
-def _is_in_frame(link: Element) -> bool:
-    """A class such as "has-sidebar" may stand on a wrapper of the whole page."""
-    frame = link.closest(_FRAME)
-    return frame is not None and frame.tag != "body" and not frame.select_one("main,h1")
-
-
 def _entries(links: list[list[Element]]) -> list[Entry]:
     entries = []
     for same, box in zip(links, boxes(links), strict=True):
@@ -203,8 +191,8 @@ def _details(link: Element, box: Element, language: str) -> Record:
     if len(own) > 1 and (dates := [s for s in own if _is_date(s, language) and s in title]):
         title = title.replace(dates[0], "").strip()
     stated = tidy(link.attr("title") or "")
-    if len(stated) > len(title) - 3 and stated.startswith(_CUT_SHORT.sub("", title)):
-        title = stated if _CUT_SHORT.search(title) or len(stated) < 4 * len(title) else title
+    if len(stated) > len(title) - 3 and stated.startswith(title.rstrip(" .…")):
+        title = stated if title.endswith(ELLIPSES) or len(stated) < 4 * len(title) else title
     others = [string for string in strings if string != title]
     time = box.select_one("time")
     short = [date_text(time)] if time else []

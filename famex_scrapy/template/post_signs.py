@@ -5,7 +5,8 @@ import re
 from famex_scrapy.page.sentences import size_of
 from famex_scrapy.page.tags import Element
 from famex_scrapy.page.text import tidy
-from famex_scrapy.template.posts import SIGNATURES, Post, is_moment, name_of
+from famex_scrapy.template.posts import Post, is_moment, name_of
+from famex_scrapy.vocabulary import SIGNATURES
 
 ABOUT_PERSON = re.compile(
     r"user|author|member|profil|name|creator|poster|nick|uid|\bfn\b|cite", re.I

@@ -10,25 +10,21 @@ from itertools import dropwhile, takewhile
 from famex_scrapy.body import Record
 from famex_scrapy.fields.credits import read_authors
 from famex_scrapy.fields.dates import read_date
-from famex_scrapy.fields.names import BY
+from famex_scrapy.fields.names import BEFORE_NAME
 from famex_scrapy.page.blocks import excerpt, flatten
 from famex_scrapy.page.tags import Element, Text
 from famex_scrapy.page.text import tidy
 from famex_scrapy.template.repeats import boxes, outermost
 from famex_scrapy.template.template import PostSelectors
+from famex_scrapy.vocabulary import MOMENT, SIGNATURES
 
-SIGNATURES = "[class*=signature i],[class~=sig],[class~=sign],[id^=sig]"
 _SIGNATURE_RULE = re.compile(r"\s*_{12,}\s*")
-_MOMENT = re.compile(
-    r"\d:\d\d|\b(?:ago|yesterday|today|gestern|heute|vor \w+ \w+|il y a|hace|назад)\b"
-    r"|[天时钟月年]前",
-    re.I,
-)
+_MOMENT = re.compile(MOMENT)
 _DIGIT = re.compile(r"\d")
 _SECTION_NUMBER = re.compile(r"\d\.\d+\.\s*$")
 _NUMERIC_DATE = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 _AROUND_NAME = re.compile(
-    rf"^(?:{BY}|作者[:：]?)(?:\s+|$)|\s*(?:says|said|wrote|说道?)?\s*[:：]?$", re.I
+    rf"^(?:{BEFORE_NAME}|作者[:：]?)(?:\s+|$)|\s*(?:says|said|wrote|说道?)?\s*[:：]?$", re.I
 )
 
 

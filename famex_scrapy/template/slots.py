@@ -115,7 +115,7 @@ def _lines(
         # A teaser or a comment may have a like slot. Once there is a plan, a single one is trusted.
         if len(elements) > 1 or found.template.sources is None:
             article = [headline or found.containers[0], found.containers[0]]
-            elements = [element for element in elements if not is_elsewhere(element, article)]
+            elements = [element for element in elements if not is_elsewhere(element, *article)]
         lines[selector] = [_text(readable(element, found.tree)) for element in elements]
     return lines
 

@@ -12,7 +12,8 @@ from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.matching import Match
 from famex_scrapy.template.post_signs import are_posts
-from famex_scrapy.template.posts import SIGNATURES, Post, date_order, find_posts, record_of, text_of
+from famex_scrapy.template.posts import Post, date_order, find_posts, record_of, text_of
+from famex_scrapy.vocabulary import SIGNATURES
 
 # A thread's text is its posts, unless that would lose text. They may leave out this share of the
 # sentences that the template has kept, and this many bytes for each post's user card and signature.
