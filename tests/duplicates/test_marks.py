@@ -196,3 +196,13 @@ def test_one_blurb_may_introduce_many_documents(url, title, file, is_copy):
 
 def test_a_page_met_under_both_schemes_in_one_run_is_a_copy():
     assert marks(ORIGINAL, ("http://a.example/1", ORIGINAL[1])) == [None, ORIGINAL[0]]
+
+
+@pytest.mark.parametrize(
+    ("title", "is_copy"), [("县里改造老旧管网", True), ("管网改造公告", False)]
+)
+def test_another_edition_may_reword_a_clause_but_a_notice_may_not(title, is_copy):
+    text = sites.chinese_paragraphs("edition", 8)
+    reworded = [*text[:4], "工程定于下月初正式开工" + text[4][11:], *text[5:]]
+    pages = page("https://a.example/", title, text), page("https://b.example/", title, reworded)
+    assert marks(*pages) == [None, "https://a.example/" if is_copy else None]

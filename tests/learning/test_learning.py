@@ -237,3 +237,12 @@ def test_a_pattern_finds_in_a_sample_what_its_selector_finds_in_the_page(html):
             assert size == sum(
                 len(found.text) for found in select_outermost(tree.body, css(pattern))
             )
+
+
+def test_a_page_does_not_follow_a_container_that_has_little_of_its_body():
+    def elsewhere(n):
+        return sites.article(n, "<p>Read on.</p>", after=f'<div class="long">{prose(n)}</div>')
+
+    samples = judged([*ARTICLES, *map(elsewhere, (20, 21))])
+    layouts = learn(with_verdicts(samples, {"div.text": 0.95, "div.long": 0.95}))
+    assert sorted(len(layout.agreement) for layout in layouts) == [2, 6]

@@ -158,3 +158,18 @@ def test_teasers_are_no_comments_and_hide_none(count):
         assert [c["text"] for c in item["comments"]] == [
             sites.paragraphs(-3 * n - k - 1)[0] for k in range(count)
         ]
+
+
+def test_a_threads_text_is_not_its_posts_where_that_would_lose_prose():
+    def page(n):
+        replies = "".join(
+            f'<div class="reply"><a class="user" href="/u/{k}">Reader {"ABCDE"[k]}</a>'
+            f"<time>2026-05-0{k + 1} 09:15</time>"
+            f'<div class="post">{sites.paragraphs(50 * n + k + 50)[0]}</div></div>'
+            for k in range(3)
+        )
+        summary = "".join(f"<p>{text}</p>" for text in sites.paragraphs(n, 9 * (n == 11)))
+        return f"<title>Topic {n} - Forum</title><h1>Topic {n}</h1><main>{replies}{summary}</main>"
+
+    text = extract(sites.articles(range(12), page=page))[-1]["text"]
+    assert all(paragraph in text for paragraph in sites.paragraphs(11, 9))
