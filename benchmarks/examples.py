@@ -11,16 +11,15 @@ from benchmarks.corpus import ORDERS, Record, Site, tokens
 from benchmarks.labels import SHORT_FORMS, behind_log_in, body_shares, shortened
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.learning.arrays import Floats, Integers
-from famex_scrapy.learning.body_slots import body_blocks
 from famex_scrapy.learning.features import slot_features
 from famex_scrapy.learning.forest import Features
+from famex_scrapy.learning.judging import body_blocks
 from famex_scrapy.learning.landmarks import SlottedPage, slot_page
 from famex_scrapy.learning.listings import listing_features
 from famex_scrapy.learning.rarity import count_page
-from famex_scrapy.learning.role_slots import headline_features
+from famex_scrapy.learning.roles import headline_features
 from famex_scrapy.learning.table import BlockTable, block_table
-from famex_scrapy.page.page import Page
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.page import Page, ParsedPage
 
 # What a site counts for. Whole sites are few, and they are what the product is for.
 FOLDER_WEIGHTS = {

@@ -6,33 +6,16 @@ from typing import TYPE_CHECKING, Any
 from famex_scrapy.errors import FamexError, OptionError, StoreError
 
 if TYPE_CHECKING:
-    from famex_scrapy.crawl.addon import Addon
-    from famex_scrapy.crawl.middleware import FamilyMiddleware
-    from famex_scrapy.crawl.pipeline import BodyPipeline
+    from famex_scrapy.crawl.components import Addon, BodyPipeline, FamilyMiddleware
     from famex_scrapy.extractor import Extractor, extract
     from famex_scrapy.item import BodyItem
 
-__all__ = [
-    "Addon",
-    "BodyItem",
-    "BodyPipeline",
-    "Extractor",
-    "FamexError",
-    "FamilyMiddleware",
-    "OptionError",
-    "StoreError",
-    "extract",
-]
+__all__ = ["FamexError", "OptionError", "StoreError"]
+__all__ += ["Addon", "BodyItem", "BodyPipeline", "Extractor", "FamilyMiddleware", "extract"]
 
 # Loaded on first use, so that `famex --help` doesn't wait for Scrapy.
-_MODULES = {
-    "Addon": "crawl.addon",
-    "BodyItem": "item",
-    "BodyPipeline": "crawl.pipeline",
-    "Extractor": "extractor",
-    "FamilyMiddleware": "crawl.middleware",
-    "extract": "extractor",
-}
+_MODULES = dict.fromkeys(("Addon", "BodyPipeline", "FamilyMiddleware"), "crawl.components")
+_MODULES |= {"BodyItem": "item", "Extractor": "extractor", "extract": "extractor"}
 
 
 def __getattr__(name: str) -> Any:

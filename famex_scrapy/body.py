@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from famex_scrapy.page.blocks import Blocks, read_blocks
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.pager import Pager
+from famex_scrapy.page.parser import Element
 from famex_scrapy.page.pictures import pictures
-from famex_scrapy.page.tags import Element
-from famex_scrapy.render.markup import render
+from famex_scrapy.render.markup import render, wants_markup
 
 Record = dict[str, str | None]
 
@@ -93,10 +93,6 @@ class Body(NamedTuple):
 
     def with_verdict(self, **changes: Any) -> "Body":
         return self._replace(verdict=self.verdict._replace(**changes))
-
-
-def wants_markup(formats: Collection[str]) -> bool:
-    return "markdown" in formats or "html" in formats
 
 
 def content_of(

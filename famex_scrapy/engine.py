@@ -10,7 +10,7 @@ from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
 from famex_scrapy.family.parts import Parts, joined
-from famex_scrapy.finishing import Finishing
+from famex_scrapy.finishing import Finishing, PendingPage
 from famex_scrapy.item import BodyItem, body_item
 from famex_scrapy.methods.extraction import Extraction
 from famex_scrapy.methods.method import Wait
@@ -18,7 +18,6 @@ from famex_scrapy.methods.selected import check_selectors
 from famex_scrapy.monitoring.health import HostHealth
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
-from famex_scrapy.pending import PendingPage
 from famex_scrapy.store.opening import open_store
 from famex_scrapy.store.spool import Spool
 
@@ -63,13 +62,12 @@ class Engine:
         family = self.families.join(page.host, navbar)
         self.stats["families"] += family.pages == 1
         outcome = self._extraction.take(parsed, family)
-        if isinstance(outcome, Wait) and self.holding.hold(
-            family.key, outcome.fingerprint, parsed.page
-        ):
+        page = parsed.page  # with what the user's selectors have found
+        if isinstance(outcome, Wait) and self.holding.hold(family.key, outcome.fingerprint, page):
             self.stats["held"] += 1
             return self._queue_rows(family.key, self.holding.release_if_full(family.key))
         body = outcome if isinstance(outcome, Body) else None
-        pending = PendingPage(page.url, family.key, page.spider_items, None, parsed.page, body)
+        pending = PendingPage(page.url, family.key, page.spider_items, None, page, body)
         return self._queue([pending], family)
 
     def release_overdue(self) -> list[PendingPage]:
@@ -81,11 +79,11 @@ class Engine:
             return []
         release = self.release(part.family)  # its other parts may be held there
         is_waiting = part is self.parts.longest_overdue()
-        return release + list(map(self._join, self.parts.oldest() if is_waiting else ()))
+        return release + list(map(self._join, self.parts.oldest(1 if is_waiting else 0)))
 
     def release_parts(self) -> list[PendingPage]:
         """Release each split article with the parts that it has. Release all families first."""
-        return list(map(self._join, self.parts.everything()))
+        return list(map(self._join, self.parts.oldest(None)))
 
     def held_families(self) -> list[str]:
         """List the families that hold pages, largest first: they teach their host's others."""
@@ -113,7 +111,7 @@ class Engine:
 
     def complete(self, pending: PendingPage, family: Family, body: Body, item: BodyItem) -> None:
         """Give *pending* its item, compared with all others. Another process may have made it."""
-        self._finishing.finish(pending, family, body, item, self.page_of)
+        self._finishing.finish(pending, family, body, item, partial(self.page_of, pending))
 
     def page_of(self, pending: PendingPage) -> Page | None:
         return pending.page or (None if pending.row is None else self.holding.page(pending.row))

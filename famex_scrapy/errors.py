@@ -1,5 +1,7 @@
 """The errors that famex raises."""
 
+from collections.abc import Callable
+
 
 class FamexError(Exception):
     """The base of them all."""
@@ -11,3 +13,6 @@ class OptionError(FamexError, ValueError):
 
 class StoreError(FamexError):
     """The store or the spool can't be opened or written."""
+
+
+OnFailure = Callable[[StoreError], None]

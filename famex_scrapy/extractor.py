@@ -9,10 +9,10 @@ from scrapy.http import Response
 
 from famex_scrapy.engine import Engine
 from famex_scrapy.errors import OptionError
+from famex_scrapy.finishing import PendingPage
 from famex_scrapy.item import BodyItem, reason_to_drop
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page, read_page
-from famex_scrapy.pending import PendingPage
 
 logger = logging.getLogger(__name__)
 

@@ -2,59 +2,61 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from famex_scrapy.body import Body
 from famex_scrapy.duplicates.index import DuplicateIndex
 from famex_scrapy.duplicates.signature import Text
-from famex_scrapy.errors import StoreError
+from famex_scrapy.errors import OnFailure
 from famex_scrapy.family.families import Family
 from famex_scrapy.item import BodyItem
 from famex_scrapy.methods.method import Method
 from famex_scrapy.monitoring.changes import Changes
 from famex_scrapy.monitoring.health import Health, HostHealth
 from famex_scrapy.options import Options
-from famex_scrapy.page.page import Page
-from famex_scrapy.pending import PendingPage
+from famex_scrapy.page.page import MaybePage, Page
 from famex_scrapy.store.base import Store
-
-if TYPE_CHECKING:
-    from famex_scrapy.report.report import Report
 
 logger = logging.getLogger(__name__)
 
 
+@dataclass(slots=True, eq=False)
+class PendingPage:
+    url: str
+    family: str
+    spider_items: Any  # the caller's, returned with the item
+    row: int | None = None  # in the spool
+    page: Page | None = None  # if it is not in the spool
+    body: Body | None = None  # until its item is made
+    item: BodyItem | None = None
+    later_parts: list["PendingPage"] = field(default_factory=list)  # which its item includes
+    undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none
+    version: bytes | None = None  # for the store, if the page is new or changed
+    has_arrived: bool = False  # an item of it has reached the user
+    has_failed: bool = False  # a pipeline has raised on an item of it
+    is_due_again: bool = False  # its delivery was cut off, so the job's next run delivers it
+
+
 class Finishing:
     def __init__(
-        self,
-        options: Options,
-        store: Store,
-        method: Method,
-        stats: Counter[str],
-        on_failure: Callable[[StoreError], None],
+        self, options: Options, store: Store, method: Method, stats: Counter[str], fail: OnFailure
     ) -> None:
         self._stats = stats
         # A job's own store ends with the job, so only one that the user names has a last run.
         self._health = Health(store if options.store else None)
-        self._report: Report | None = None
+        self._report = None
         if options.report:
-            from famex_scrapy.report import report  # loads Jinja
+            from famex_scrapy.report.report import Report  # loads Jinja
 
             path = Path(options.report).expanduser()
-            self._report = report.Report(path, method, self._health, options.selectors)
+            self._report = Report(path, method, self._health, options.selectors)
         self._duplicates = DuplicateIndex(store, options.similarity) if options.duplicates else None
-        self.changes = Changes(store, on_failure) if options.store else None
+        self.changes = Changes(store, fail) if options.store else None
 
     def finish(
-        self,
-        pending: PendingPage,
-        family: Family,
-        body: Body,
-        item: BodyItem,
-        page_of: Callable[[PendingPage], Page | None],
+        self, pending: PendingPage, family: Family, body: Body, item: BodyItem, load: MaybePage
     ) -> None:
         kind, verdict = body.kind, body.verdict
         if self.changes:
@@ -69,7 +71,7 @@ class Finishing:
             self._stats["doubted"] += 1
         suspect = self._health.tally(family.host).add(item, body)
         if self._report:
-            self._report.add(family, body, item, suspect, partial(page_of, pending))
+            self._report.add(family, body, item, suspect, load)
         # This comes last: the event loop takes the item at once, while we may be in a thread.
         pending.item = item
 

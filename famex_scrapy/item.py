@@ -1,18 +1,53 @@
-"""The item that each page becomes."""
+"""The item that each page becomes. No page's own data can break a feed."""
 
+import inspect
+import json
+import math
 from collections.abc import Callable
+from typing import Any
 
 from scrapy import Field, Item
+from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
 from famex_scrapy.body import Body
-from famex_scrapy.exporting import json_where_flat, plain_line, plain_value
 from famex_scrapy.methods.confidence import confidence_of
 from famex_scrapy.options import Options
+from famex_scrapy.page.text import tidy, without_controls
 
+_DEEPEST = 40
 _NO_BODY = (
     "the page has text, but none of it was taken for a body. It may be a log-in or error page;"
     " if it has a body, name that in FAMEX_SELECTORS"
 )
+
+
+def plain_line(text: str | None) -> str | None:
+    """A meta tag or JSON-LD may hold characters that no XML feed can."""
+    return (tidy(text) or None) if text else None
+
+
+def plain_value(value: Any, depth: int = _DEEPEST) -> Any:
+    """Return a JSON value without such characters, and without endless nesting."""
+    if isinstance(value, str):
+        return without_controls(value)
+    if isinstance(value, dict) and depth:
+        return {without_controls(key): plain_value(part, depth - 1) for key, part in value.items()}
+    if isinstance(value, list) and depth:
+        return [plain_value(part, depth - 1) for part in value]
+    is_number = isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
+    return value if is_number else None
+
+
+def json_where_flat(value: Any) -> Any:
+    """The serializer of a field whose keys come from the page.
+
+    Scrapy's XML exporter would write each key as a tag's name, unescaped. It and the CSV exporter
+    get JSON instead. Scrapy doesn't tell a serializer which exporter calls it, so we look.
+    """
+    frame = inspect.currentframe()
+    exporter = frame.f_back.f_locals.get("self") if frame and frame.f_back else None
+    is_flat = isinstance(exporter, XmlItemExporter | CsvItemExporter)
+    return json.dumps(value, ensure_ascii=False) if is_flat else value
 
 
 class BodyItem(Item):
@@ -88,12 +123,8 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
 
 def reason_to_drop(item: BodyItem, options: Options) -> str | None:
     """Return the entry of FAMEX_DROP that applies to *item*, if one does."""
-    for reason in options.drop:
-        if reason in (item["kind"], item["change"]) or (
-            reason == "duplicate" and item["duplicate_of"]
-        ):
-            return reason
-    return None
+    facts = item["kind"], item["change"], item["duplicate_of"] and "duplicate"
+    return next(filter(facts.__contains__, options.drop), None)
 
 
 _OPTIONAL_FIELDS: dict[str, Callable[[Body], object]] = {

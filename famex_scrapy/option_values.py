@@ -7,19 +7,19 @@ import os
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from famex_scrapy.errors import OptionError
 from famex_scrapy.page.urls import ascii_host
 
 _CREDENTIALS = re.compile(r"(?<=://).*@|(?<=:)(?!//).*@|(?<=password=)[^&]*")
+_SWITCH_VALUES = {"1": True, "true": True, "0": False, "false": False}
 _REDIS_URL = re.compile(r"rediss?://", re.I)
 # What is meant as a URL, but mistyped, must not become a file that is named for a password.
 _LIKE_A_URL = re.compile(r"://|^rediss?(?::|//)|^[^/\\]*:[^/\\]*@", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class Check:
+class Check(NamedTuple):
     """What an option allows, in words, and the function that reads a value or raises."""
 
     allowed: str
@@ -66,10 +66,6 @@ def some_of(choices: tuple[str, ...]) -> Check:
     return Check(f"a list of any of {', '.join(choices)}", read)
 
 
-def read_switch(value: Any) -> bool:
-    return {"1": True, "true": True, "0": False, "false": False}[str(value).lower()]
-
-
 def read_text(value: Any) -> str:
     require(isinstance(value, str))
     return str(value)
@@ -91,7 +87,7 @@ def read_mapping(value: Any) -> dict[Any, Any]:
     return {**(json.loads(value) if isinstance(value, str) else value or {})}
 
 
-def read_selectors(value: Any) -> dict[str, HostSelectors]:
+def read_hosts(value: Any) -> dict[str, HostSelectors]:
     def listed(selectors: Any) -> tuple[str, ...]:
         return (selectors,) if isinstance(selectors, str) else tuple(map(read_text, selectors))
 
@@ -100,9 +96,8 @@ def read_selectors(value: Any) -> dict[str, HostSelectors]:
         require("/" not in host)
         keys = [key.name for key in fields(HostSelectors)]
         for key in parts.keys() - keys:
-            raise OptionError(
-                f"The selectors for {host} have {key!r}, which {no_choice(key, keys, 'key')}"
-            )
+            problem = no_choice(key, keys, "key")
+            raise OptionError(f"The selectors for {host} have {key!r}, which {problem}")
         selectors = HostSelectors(**{name: listed(s) for name, s in parts.items()})
         by_host[ascii_host(host.lower())] = selectors
     return by_host
@@ -112,12 +107,16 @@ def no_choice(
     name: object, choices: Collection[str], noun: str, spell: Callable[[str], str] = str
 ) -> str:
     likely = difflib.get_close_matches(str(name).lower(), choices, n=1)
-    return (
-        f"is not {'an' if noun[0] == 'o' else 'a'} {noun}."
-        + "".join(f" Did you mean {spell(close)}?" for close in likely)
-        + f" The {noun}s are {', '.join(map(spell, choices))}."
-    )
+    guess = "".join(f" Did you mean {spell(close)}?" for close in likely)
+    article, listed = "an" if noun[0] == "o" else "a", ", ".join(map(spell, choices))
+    return f"is not {article} {noun}.{guess} The {noun}s are {listed}."
 
 
 def without_password(url: str) -> str:
     return _CREDENTIALS.sub(lambda found: "***@" if found[0].endswith("@") else "***", url)
+
+
+SWITCH = Check("True or False", lambda value: _SWITCH_VALUES[str(value).lower()])
+TEXT, PATH = Check("a string", read_text), Check("a path", read_path)
+STORE = Check("the path of an SQLite file, or a redis:// URL", read_store)
+HOSTS = Check('a dict like {"example.org": {"body": "div.text", "drop": [".ad"]}}', read_hosts)

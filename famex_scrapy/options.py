@@ -5,23 +5,9 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Self
 
+from famex_scrapy import option_values as values
 from famex_scrapy.errors import OptionError
-from famex_scrapy.option_values import (
-    Check,
-    HostSelectors,
-    no_choice,
-    number,
-    one_of,
-    read_mapping,
-    read_path,
-    read_selectors,
-    read_store,
-    read_switch,
-    read_text,
-    require,
-    some_of,
-    without_password,
-)
+from famex_scrapy.option_values import Check, HostSelectors, no_choice, number, one_of, some_of
 
 METHODS = ("auto", "dictionary", "punctuation")
 FORMATS = (
@@ -35,19 +21,19 @@ ITEM_FIELDS = (
     *("pictures", "attachments", "method", "duplicate_of", "similarity", "error", "confidence"),
     *("properties", "change", "parts"),
 )
+_FILLABLE = ", ".join((*ITEM_FIELDS, *FORMATS[1:]))
 _PREFIX = "FAMEX_"
 
 
 def _field_map(value: Any) -> dict[str, str]:
-    mapping = {ours: read_text(theirs) for ours, theirs in read_mapping(value).items()}
-    require(mapping.keys() <= {*ITEM_FIELDS, *FORMATS})
-    return mapping
+    mapping = values.read_mapping(value)
+    values.require(mapping.keys() <= {*ITEM_FIELDS, *FORMATS})
+    return {ours: values.read_text(theirs) for ours, theirs in mapping.items()}
 
 
 def _option(default: Any, check: Check, meaning: str) -> Any:
-    return field(
-        default_factory=lambda: check.read(default), metadata={"check": check, "meaning": meaning}
-    )
+    metadata = {"check": check, "meaning": meaning}
+    return field(default_factory=lambda: check.read(default), metadata=metadata)
 
 
 @dataclass(frozen=True)
@@ -68,40 +54,27 @@ class Options:
         number("a count of pages, or a share between 0 and 1", float, lambda n: n > 0),
         "For the dictionary method: a string on more pages than this is boilerplate",
     )
-    separator: str = _option("\n", Check("a string", read_text), "What joins the blocks in text")
+    separator: str = _option("\n", values.TEXT, "What joins the blocks in text")
     formats: tuple[str, ...] = _option(["text"], some_of(FORMATS), "The forms of the body")
     fields: Mapping[str, str] = _option(
         None,
-        Check(
-            f"a dict from any of {', '.join((*ITEM_FIELDS, *FORMATS[1:]))} to a field's name",
-            _field_map,
-        ),
+        Check(f"a dict from any of {_FILLABLE} to a field's name", _field_map),
         "Which of our fields go into which fields of your own items",
     )
-    selectors: Mapping[str, HostSelectors] = _option(
-        None,
-        Check('a dict like {"example.org": {"body": "div.text", "drop": [".ad"]}}', read_selectors),
-        "Your own selectors, by host",
-    )
+    selectors: Mapping[str, HostSelectors] = _option(None, values.HOSTS, "Your selectors, by host")
     join_pages: bool = _option(
-        False,
-        Check("True or False", read_switch),
-        "Make one item of an article that is split over pages",
+        False, values.SWITCH, "Make one item of an article that is split over pages"
     )
-    duplicates: bool = _option(True, Check("True or False", read_switch), "Mark near-duplicates")
+    duplicates: bool = _option(True, values.SWITCH, "Mark near-duplicates")
     similarity: float = _option(
         0.4,
         number("a number from 0.1 to 1", float, lambda n: 0.1 <= n <= 1),
         "The least similarity of a near-duplicate",
     )
     drop: tuple[str, ...] = _option([], some_of(DROPPABLE), "The items to drop")
-    store: str | None = _option(
-        None,
-        Check("the path of an SQLite file, or a redis:// URL", read_store),
-        "Where to keep what is learned across crawls",
-    )
+    store: str | None = _option(None, values.STORE, "Where to keep what is learned across crawls")
     report: str | None = _option(
-        None, Check("a path", read_path), "Where to write the report, as HTML or as .json"
+        None, values.PATH, "Where to write the report, as HTML or as .json"
     )
     max_page_size: int = _option(
         32 * 1024 * 1024,
@@ -110,11 +83,11 @@ class Options:
     )
 
     @classmethod
-    def read(cls, values: Mapping[str, Any], spell: Callable[[str], str] = str) -> Self:
-        """Check *values*. *spell* gives an option's name as the user wrote it."""
+    def read(cls, given: Mapping[str, Any], spell: Callable[[str], str] = str) -> Self:
+        """Check what is *given*. *spell* gives an option's name as the user wrote it."""
         checks = {option.name: option.metadata["check"] for option in fields(cls)}
         checked = {}
-        for name, value in values.items():
+        for name, value in given.items():
             if name not in checks:
                 raise OptionError(f"{spell(name)} {no_choice(name, checks, 'option', spell)}")
             try:
@@ -122,7 +95,7 @@ class Options:
             except OptionError:
                 raise
             except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
-                shown = without_password(repr(value))
+                shown = values.without_password(repr(value))
                 message = f"{spell(name)} is {shown}, but must be {checks[name].allowed}."
                 raise OptionError(message) from None
         options = cls(**checked)
@@ -137,8 +110,8 @@ class Options:
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> Self:
         ours = [name for name in settings if str(name).startswith(_PREFIX)]
-        values = {name.removeprefix(_PREFIX).lower(): settings[name] for name in ours}
-        return cls.read(values, setting_name)
+        given = {name.removeprefix(_PREFIX).lower(): settings[name] for name in ours}
+        return cls.read(given, setting_name)
 
     @property
     def quorum(self) -> int:

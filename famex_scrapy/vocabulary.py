@@ -40,8 +40,7 @@ AUTHOR_LABELS = (
     r"|(?i:authors?|autor(?:in|en|es|a|e)?|auteure?s?|автор(?:ы| статьи)?)"
 )
 SOURCE_LABELS = r"[来來]\s*源|出\s*[处處]|稿\s*源|出典|출처|(?i:source|quelle|fuente|источник)"
-EDITOR_LABELS = r"编辑|編輯|责编|审核|摄影"
-TIME_LABELS = r"时间|時間|日期"
+CREDIT_LABELS = f"{AUTHOR_LABELS}|{SOURCE_LABELS}"
 # What may stand before one of those, as in "文章来源" and "责任编辑".
 LABEL_SUBJECTS = r"信息|文章|新闻|稿件|资料|内容|本文"
 LABEL_ACTS = r"责任|发布|发表|更新|添加|录入"
@@ -83,9 +82,8 @@ COUNTERS = (
 BUTTONS = r"打印|关闭|返回|分享|字\s*[体號号]"
 NEIGHBOURS = r"[上下前后][一1]?[篇条页则]"
 BREADCRUMBS = r"位置"
-# Any label that a date line may have.
-LINE_LABELS = "|".join(
-    [AUTHOR_LABELS, SOURCE_LABELS, EDITOR_LABELS, TIME_LABELS, COUNTERS, BUTTONS]
-)
+# The labels of a date line that credit nobody: those of editors, times, counters and buttons.
+OTHER_LABELS = f"编辑|編輯|责编|审核|摄影|时间|時間|日期|{COUNTERS}|{BUTTONS}"
+LINE_LABELS = f"{CREDIT_LABELS}|{OTHER_LABELS}"
 # How a teaser's excerpt, or a headline that didn't fit, ends.
 ELLIPSES = ("…", "...")

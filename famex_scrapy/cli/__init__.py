@@ -16,6 +16,18 @@ _Command = Callable[..., Any]
 # Pages leave few cycles behind. At Python's own threshold, the collector takes 5% of the time.
 _YOUNG_OBJECTS = 20_000
 _ESCAPES = {"\\n": "\n", "\\t": "\t"}
+_OUTPUT = click.option(
+    "-o",
+    "--output",
+    default="-",
+    metavar="PATH",
+    help="A .jsonl or .csv file, or a folder for Markdown files."
+    " Default: JSON Lines on standard output.",
+)
+_FORMATS = click.Choice(["jsonl", "csv", "markdown"])
+_TO = click.option("--to", type=_FORMATS, help="The output's format, if its name doesn't tell.")
+_JOBS = "Use this many processes. Each host's pages go to one of them."
+_QUIET = click.option("-q", "--quiet", is_flag=True, help="Show no progress or summary.")
 
 
 def _flag(option: str) -> str:
@@ -30,30 +42,13 @@ def _shared_flags(command: _Command) -> _Command:
             continue
         flag, default = _flag(option.name), getattr(defaults, option.name)
         text = f"{option.metadata['meaning']}: {option.metadata['check'].allowed}."
-        if default:
-            text += (
-                f" Default: {','.join(default) if isinstance(default, tuple) else repr(default)}."
-            )
+        shown = ",".join(default) if isinstance(default, tuple) else repr(default)
+        text += f" Default: {shown}." if default else ""
         if isinstance(default, bool):
             flag = f"{flag}/--no-{flag[2:]}"
             text = f"{option.metadata['meaning']}. Default: {'on' if default else 'off'}."
         command = click.option(flag, default=None, help=text)(command)
-    command = click.option("-q", "--quiet", is_flag=True, help="Show no progress or summary.")(
-        command
-    )
-    command = click.option(
-        "--to",
-        type=click.Choice(["jsonl", "csv", "markdown"]),
-        help="The output's format, if its name doesn't tell.",
-    )(command)
-    return click.option(
-        "-o",
-        "--output",
-        default="-",
-        metavar="PATH",
-        help="A .jsonl or .csv file, or a folder for Markdown files."
-        " Default: JSON Lines on standard output.",
-    )(command)
+    return _OUTPUT(_TO(_QUIET(command)))
 
 
 def _options(flags: dict[str, Any], to: str) -> dict[str, Any]:
@@ -78,9 +73,8 @@ def _format_of(output: str, to: str | None) -> str:
         return "csv"
     if not suffix or output.endswith("/") or Path(output).is_dir():
         return "markdown"
-    raise click.UsageError(
-        f"{output} is no .jsonl or .csv file and no folder. Name its format with --to."
-    )
+    problem = f"{output} is no .jsonl or .csv file and no folder."
+    raise click.UsageError(f"{problem} Name its format with --to.")
 
 
 def _compiled(_: click.Context, __: click.Parameter, given: list[str]) -> list[re.Pattern[str]]:
@@ -113,65 +107,40 @@ def main() -> None:
 @main.command()
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(min=1), help="Stop after this many pages.")
-@click.option(
-    "--allow", **_PATTERNS, help="Follow only links that match this regular expression. Repeatable."
-)
+@click.option("--allow", **_PATTERNS, help="Follow only links that match this regex. Repeatable.")
 @click.option("--deny", **_PATTERNS, help="Follow no link that matches this one. Repeatable.")
-@click.option(
-    "-s", "--set", "settings", multiple=True, metavar="NAME=VALUE", help="A Scrapy setting."
-)
+@click.option("-s", "--set", multiple=True, metavar="NAME=VALUE", help="A Scrapy setting.")
 @_shared_flags
-def crawl(
-    urls: tuple[str, ...],
-    limit: int | None,
-    allow: list[re.Pattern[str]],
-    deny: list[re.Pattern[str]],
-    settings: tuple[str, ...],
-    output: str,
-    to: str | None,
-    quiet: bool,
-    **flags: Any,
-) -> None:
+def crawl(urls: tuple[str, ...], output: str, to: str | None, quiet: bool, **flags: Any) -> None:
     """Crawl sites politely, staying on each and obeying its robots.txt. A URL may be a sitemap."""
     from famex_scrapy.cli.crawl import crawl_sites
     from famex_scrapy.cli.output import Output
     from famex_scrapy.cli.spider import Scope
 
+    settings, scope = flags.pop("set"), Scope(*map(flags.pop, Scope._fields))
     for setting in settings:
         if "=" not in setting:
             raise click.UsageError(f"-s takes NAME=VALUE, not {setting!r}.")
     to = _format_of(output, to)
     options = _options(flags, to)
     overrides = dict(setting.split("=", 1) for setting in settings)
-    scope = Scope(limit, allow, deny)
     raise SystemExit(crawl_sites(urls, scope, options, overrides, Output(output, to, quiet=quiet)))
 
 
 @main.command()
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
-)
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(1, 256),
-    default=1,
-    help="Use this many processes. Each host's pages go to one of them.",
-)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
+@click.option("-j", "--jobs", type=click.IntRange(1, 256), default=1, help=_JOBS)
 @_shared_flags
-def extract(
-    paths: tuple[Path, ...], jobs: int, output: str, to: str | None, quiet: bool, **flags: Any
-) -> None:
+def extract(paths: tuple[Path, ...], jobs: int, output: str, to: str | None, **flags: Any) -> None:
     """Extract saved pages: HTML and MHTML files, folders of them, WARC and WACZ files."""
     from famex_scrapy.cli.extract import extract_files
     from famex_scrapy.cli.output import Output
 
-    to = _format_of(output, to)
+    to, quiet = _format_of(output, to), flags.pop("quiet")
     if Path(output).resolve() in {path.resolve() for path in paths if path.is_file()}:
         raise click.UsageError(f"The output would overwrite the input {output}.")
-    raise SystemExit(
-        extract_files(paths, jobs, _options(flags, to), Output(output, to, quiet=quiet))
-    )
+    options = _options(flags, to)
+    raise SystemExit(extract_files(paths, jobs, options, Output(output, to, quiet=quiet)))
 
 
 @main.command()

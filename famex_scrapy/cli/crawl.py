@@ -16,11 +16,13 @@ from famex_scrapy.cli.manners import Manners
 from famex_scrapy.cli.output import Output
 from famex_scrapy.cli.spider import Scope, SiteSpider
 from famex_scrapy.crawl import internals
-from famex_scrapy.crawl.middleware import FamilyMiddleware
+from famex_scrapy.crawl.components import FamilyMiddleware
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem
 from famex_scrapy.option_values import without_password
 from famex_scrapy.options import Options, setting_name
+
+Values = dict[str, Any]
 
 _SETTINGS = {
     "SPIDER_MIDDLEWARES": {"famex_scrapy.FamilyMiddleware": 10},
@@ -42,19 +44,13 @@ _SETTINGS = {
 
 
 def crawl_sites(
-    urls: Sequence[str],
-    scope: Scope,
-    options: dict[str, Any],
-    overrides: dict[str, str],
-    output: Output,
+    urls: Sequence[str], scope: Scope, options: Values, overrides: Values, output: Output
 ) -> int:
     """Return the exit status."""
     start_urls = list(map(_start_url, urls))
     settings = Settings(_SETTINGS)
     settings["USER_AGENT"] = f"famex-scrapy/{version('famex-scrapy')}"
-    settings.setdict(
-        {setting_name(name): value for name, value in options.items()} | overrides, "cmdline"
-    )
+    settings.setdict({setting_name(key): options[key] for key in options} | overrides, "cmdline")
     # Requests beyond these would only wait in the downloader, where a stop must wait for them.
     at_once = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") * len(start_urls)
     settings["CONCURRENT_REQUESTS"] = min(at_once, settings.getint("CONCURRENT_REQUESTS"))

@@ -17,9 +17,9 @@ from famex_scrapy.cli.worker import Reply, Result
 from famex_scrapy.engine import Engine
 from famex_scrapy.errors import FamexError
 from famex_scrapy.extractor import Extractor
+from famex_scrapy.finishing import PendingPage
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
-from famex_scrapy.pending import PendingPage
 
 logger = logging.getLogger(__name__)
 
@@ -155,11 +155,10 @@ class ParallelExtractor(Extractor):
                 process.held[page.spider_items] = self._engine.holding.keep("", page) or page
 
     def _adopt(self, results: list[Result]) -> list[PendingPage]:
-        release = [
-            PendingPage(r.item["url"], r.family.key, r.numbers[0], page=r.page) for r in results
-        ]
-        for pending, result in zip(release, results, strict=True):
-            self._engine.complete(pending, result.family, result.body, result.item)
+        release = []
+        for _, numbers, family, body, item, page in results:
+            release.append(pending := PendingPage(item["url"], family.key, numbers[0], page=page))
+            self._engine.complete(pending, family, body, item)
         return release
 
     def _replay(self, process: _Process, pages: list[Page]) -> list[Result]:

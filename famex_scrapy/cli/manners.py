@@ -1,7 +1,7 @@
 """What `famex crawl` owes the sites that it visits, beyond what Scrapy does by itself."""
 
 import logging
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -9,11 +9,9 @@ from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
+from famex_scrapy.cli.spider import SiteSpider
 from famex_scrapy.crawl import internals
 from famex_scrapy.page.urls import host_of
-
-if TYPE_CHECKING:
-    from famex_scrapy.cli.spider import SiteSpider
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +36,7 @@ class Manners:
         return cls(crawler)
 
     @property
-    def _spider(self) -> "SiteSpider":
+    def _spider(self) -> SiteSpider:
         return cast("SiteSpider", self._crawler.spider)
 
     def process_request(self, request: Request) -> None:
@@ -67,9 +65,8 @@ class Manners:
 
     def _note_delay(self, robotparser: RobotParser, request: Request) -> None:
         settings = self._crawler.settings
-        if delay := robotparser.crawl_delay(
-            settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
-        ):
+        agent = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        if delay := robotparser.crawl_delay(agent):
             self._delays[host := host_of(request.url)] = delay
             if delay >= _NOTABLE_DELAY:
                 logger.warning("%s asks for %g seconds between requests", host, delay)

@@ -72,9 +72,8 @@ class Output:
             return markdown_writer(Path(self._place))
         stream = self._stream()
         if self._to == "csv":
-            return csv_writer(
-                stream, self._header() if stream.seekable() and stream.tell() else None
-            )
+            has_rows = stream.seekable() and stream.tell()
+            return csv_writer(stream, self._header() if has_rows else None)
         return json_lines_writer(stream)
 
     def _header(self) -> list[str]:

@@ -35,16 +35,12 @@ class Reader:
     """Tells *complain* of each file that it can't read, counts what is no page, and goes on."""
 
     def __init__(
-        self,
-        max_size: int,
-        own_files: Iterable[Path],
-        complain: Callable[[str], None],
-        skipped: Counter[str],
+        self, max_size: int, own: list[Path], complain: Callable[[str], None], skipped: Counter[str]
     ) -> None:
         # One byte more than the limit is enough to have a page refused.
         self._most, self._complain, self._skipped = max_size + 1, complain, skipped
         # Our report is no page, and even reading the store would drop SQLite's locks on it.
-        self._own = {f"{path.resolve()}{end}" for path in own_files for end in _SQLITE_SUFFIXES}
+        self._own = {f"{path.resolve()}{end}" for path in own for end in _SQLITE_SUFFIXES}
 
     def pages(self, paths: Iterable[Path]) -> Iterator[Saved]:
         for path in paths:

@@ -5,7 +5,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from itertools import groupby
 from operator import itemgetter
 from types import SimpleNamespace
@@ -102,13 +102,10 @@ class Warcs:
             stream = ChunkedDataReader(stream)
         body: bytes = stream.read(self._most)
         if http and (encoding := http.get_header("Content-Encoding")):
-            packed = HTTPResponse(
-                io.BytesIO(body), {"Content-Encoding": encoding}, preload_content=False
-            )
-            try:
+            headers = {"Content-Encoding": encoding}
+            packed = HTTPResponse(io.BytesIO(body), headers, preload_content=False)
+            with suppress(DecodeError):  # some archivers store it unpacked, under that header
                 return packed.read(self._most, decode_content=True)
-            except DecodeError:
-                pass  # some archivers store the body unpacked, under the server's header
         return body
 
 

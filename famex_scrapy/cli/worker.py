@@ -13,10 +13,10 @@ from famex_scrapy.body import Body
 from famex_scrapy.engine import Engine
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Family
+from famex_scrapy.finishing import PendingPage
 from famex_scrapy.item import BodyItem
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
-from famex_scrapy.pending import PendingPage
 
 # The report chooses its samples among so many of each family's pages.
 _PAGES_EXPLAINED = 20

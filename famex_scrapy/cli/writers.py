@@ -70,9 +70,7 @@ def markdown_writer(folder: Path) -> Writer:
 
     def write(item: BodyItem) -> None:
         # JSON values are YAML, and no page's text can end them or the front matter.
-        front = "".join(
-            f"{name}: {_yaml(item[name])}\n" for name in _FRONT_MATTER if item.get(name)
-        )
+        front = "".join(f"{key}: {_yaml(item[key])}\n" for key in _FRONT_MATTER if item.get(key))
         heading = markdown_heading(item["title"]) + "\n\n" if item["title"] else ""
         path = folder / _file_name(item["url"])
         path.parent.mkdir(exist_ok=True)
@@ -99,9 +97,7 @@ def _yaml(value: Any) -> str:
 def _file_name(url: str) -> Path:
     """Return host/name.md. The hash keeps apart the URLs that one name would stand for."""
     path = re.sub(r"^[^/]*//[^/]*|(?:\.\w+)?(?:[?#].*)?$", "", url)
-    host, name = (
-        _UNSAFE_IN_NAME.sub("-", text)[-_LONGEST_NAME:].strip("-.")
-        for text in (host_of(url), unquote(path))
-    )
+    names = host_of(url), unquote(path)
+    host, name = (_UNSAFE_IN_NAME.sub("-", text)[-_LONGEST_NAME:].strip("-.") for text in names)
     digest = xxh32_hexdigest(url.encode(errors="replace"))
     return Path(host or "files", f"{name or 'index'}-{digest}.md")

@@ -39,17 +39,14 @@ class CsvGuard:
         for uri, options in crawler.settings.getdict("FEEDS").items():
             if options.get("format", PurePath(uri).suffix[1:]) != "csv":
                 continue
-            feed = _Feed(
-                without_password(str(uri)),
-                load_object(options.get("item_filter", ItemFilter))(options),
-            )
+            item_filter = load_object(options.get("item_filter", ItemFilter))(options)
+            feed = _Feed(without_password(str(uri)), item_filter)
             fields = options.get("fields") or crawler.settings.getdictorlist("FEED_EXPORT_FIELDS")
             if not fields:
                 self._feeds.append(feed)
             elif BodyItem.fields.keys().isdisjoint(fields) and _takes_bodies(feed.filter):
-                raise OptionError(
-                    f"The CSV feed {feed.name} would write bodies as blank rows. {_FIX}"
-                )
+                problem = f"The CSV feed {feed.name} would write bodies as blank rows."
+                raise OptionError(f"{problem} {_FIX}")
         if self._feeds:
             crawler.signals.connect(self._check, signals.item_scraped)
 

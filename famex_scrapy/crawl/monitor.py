@@ -30,11 +30,7 @@ class Monitor:
     async def confirm(self) -> None:
         """A feed buffers its items, or uploads them at its close. Until then they aren't safe."""
         feeds = self._crawler.get_extension(FeedExporter)
-        if (
-            self._engine.options.store
-            and not (feeds and feeds.feeds)
-            and not self.output_has_failed
-        ):
+        if self._engine.options.store and not ((feeds and feeds.feeds) or self.output_has_failed):
             await self._caller.run(self._engine.confirm)
 
     async def end_run(self) -> None:

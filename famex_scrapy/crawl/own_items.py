@@ -44,9 +44,7 @@ class OwnItems:
     def unpack(self, packed: list[bytes | UUID], url: str) -> Iterator[Any]:
         for entry in packed:
             try:
-                yield (
-                    pickle.loads(entry) if isinstance(entry, bytes) else self._in_memory.pop(entry)
-                )
+                yield self._in_memory.pop(entry) if isinstance(entry, UUID) else pickle.loads(entry)
             except Exception:
                 logger.exception("An item of %s, held by an earlier run, can't be restored", url)
 

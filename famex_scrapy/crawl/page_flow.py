@@ -23,10 +23,10 @@ from famex_scrapy.crawl.releases import Releases
 from famex_scrapy.crawl.stats import Stats
 from famex_scrapy.engine import Engine
 from famex_scrapy.errors import FamexError
+from famex_scrapy.finishing import PendingPage
 from famex_scrapy.item import reason_to_drop
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
-from famex_scrapy.pending import PendingPage
 
 logger = logging.getLogger(__name__)
 

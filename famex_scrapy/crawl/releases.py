@@ -1,5 +1,7 @@
 """Feed a crawl's pages to the engine, and follow each released item until it is delivered."""
 
+import ctypes
+import sys
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from typing import Any
@@ -7,32 +9,30 @@ from typing import Any
 from scrapy.utils.asyncio import sleep
 
 from famex_scrapy.crawl.engine_caller import EngineCaller
-from famex_scrapy.crawl.memory import return_freed_memory
 from famex_scrapy.crawl.own_items import OwnItems
 from famex_scrapy.engine import Engine
+from famex_scrapy.finishing import PendingPage
 from famex_scrapy.item import BodyItem
 from famex_scrapy.page.page import Page
-from famex_scrapy.pending import PendingPage
 
 # In characters: learning from ten such pages would stall the event loop for half a second.
 _LARGE_PAGE = 400_000
 # The signals of this many of the last delivered items may still be on their way.
 _KEPT_DELIVERED = 32
+# glibc keeps what was freed between blocks that are still in use, and apart for each thread.
+# After a few large pages that is a third of a crawl's memory. Other C libraries lack the call.
+_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
 
 class Releases:
     """Each iterator may be left at any point: what it hasn't yielded, the next one will."""
 
     def __init__(
-        self,
-        engine: Engine,
-        caller: EngineCaller,
-        own_items: OwnItems,
-        request: Callable[[str], bool],
+        self, engine: Engine, caller: EngineCaller, own: OwnItems, request: Callable[[str], bool]
     ) -> None:
         """*request* schedules an article's part, and tells whether the crawl still can."""
         self._request = request
-        self._engine, self._caller, self._own_items = engine, caller, own_items
+        self._engine, self._caller, self._own_items = engine, caller, own
         self.arrived: deque[Page] = deque()
         self._leftovers = engine.recover()
         self._ready: deque[Any] = deque()
@@ -147,3 +147,8 @@ class Releases:
     def _note_if_delivered(self, pending: PendingPage) -> None:
         if not pending.undelivered:
             self._delivered.append(pending)
+
+
+def return_freed_memory() -> None:
+    if _trim:
+        _trim(0)

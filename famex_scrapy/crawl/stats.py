@@ -25,7 +25,6 @@ class Stats:
         self._own[name] += number
 
     def items_scraped(self) -> int:
-        assert self._crawler.stats is not None
         return int(self._crawler.stats.get_value("item_scraped_count", 0))
 
     def count_missed_downloads(self, item: Any) -> None:
@@ -40,7 +39,6 @@ class Stats:
         """Add what is new, since workers of one crawl may share their stats."""
         counts = Counter(dict(self._engine.stats)) + self._own
         counts["store_misses"] = self._engine.store.misses
-        assert self._crawler.stats is not None
         for name, number in (counts - self._published).items():
             self._crawler.stats.inc_value(f"famex/{name}", number)
         self._published = counts
@@ -49,18 +47,14 @@ class Stats:
     def close(self) -> None:
         counts = self.publish()
         if missed := counts["downloads_missed"]:
-            logger.warning(
-                "%d files were not downloaded: the crawl was cut off. Their URLs are in the items.",
-                missed,
-            )
+            problem = "files were not downloaded: the crawl was cut off"
+            logger.warning("%d %s. Their URLs are in the items.", missed, problem)
         if undelivered := counts["undelivered"]:
-            logger.warning(
-                "%d items failed in a pipeline when downloads were cut off. %s",
-                undelivered,
-                "The next run on this JOBDIR delivers them."
-                if self._crawler.settings["JOBDIR"]
-                else "With a JOBDIR, the next run would deliver them.",
-            )
+            advice = "With a JOBDIR, the next run would deliver them."
+            if self._crawler.settings["JOBDIR"]:
+                advice = "The next run on this JOBDIR delivers them."
+            problem = "items failed in a pipeline when downloads were cut off"
+            logger.warning("%d %s. %s", undelivered, problem, advice)
         logger.info(
             "Extracted %d pages in %d new families: %d articles, %d listings, %d empty,"
             " %d refused; %d duplicates",

@@ -2,11 +2,9 @@
 
 import re
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
-from famex_scrapy.duplicates.paragraphs import repeated_weight
+from famex_scrapy.duplicates.paragraphs import Clauses, repeated_weight
 from famex_scrapy.duplicates.signature import Signature
-from famex_scrapy.duplicates.wording import Clauses
 from famex_scrapy.page.urls import host_of
 
 # In bytes: about 60 Chinese characters. In less, every word is substance, and the headline too.
@@ -35,13 +33,6 @@ _NUMBER = re.compile(
 )
 
 
-class _Changes(NamedTuple):
-    """How one body's clauses turn into the other's."""
-
-    replaced: int  # filled in anywhere, or rewritten away from the ends
-    passages: int  # added or removed, or rewritten at an end
-
-
 def looks_like_notice(title: str, blocks: list[str]) -> bool:
     return bool(_NOTICE.search("\n".join([title, blocks[0][:_OPENING], blocks[-1][-_OPENING:]])))
 
@@ -51,22 +42,21 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
     same_site = host_of(new.url) == host_of(old.url)
     shorter, longer = sorted((new.headline, old.headline), key=len)
     same_headline = shorter in longer and 2 * len(shorter) >= len(longer)
+    is_blurb = same_site and shorter not in longer and new.size < _BLURB_SIZE
     if shorter == longer:
         if old.exact_headline not in (None, new.exact_headline):
             return False
-    elif _are_variants(shorter, longer, same_site) or (
-        same_site and shorter not in longer and new.size < _BLURB_SIZE
-    ):
+    elif is_blurb or _are_variants(shorter, longer, same_site):
         return False
     ours, theirs = new.wording, old.wording
     if new.digest == old.digest and theirs.exact_digest not in (None, ours.exact_digest):
         return False  # the signs are all that differs, so they are the point
-    if _introduce_other_files(new, old, same_site=same_site, same_headline=same_headline):
+    # One blurb may stand above many documents. A reprint keeps its files, under other URLs.
+    has_moved = old.file_paths not in (None, new.file_paths) and (same_site or not same_headline)
+    if new.files and old.files and (new.files != old.files or has_moved):
         return False
     if min(new.size, old.size) < SHORT_BODY:
-        return (
-            new.digest == old.digest and new.files == old.files and (same_headline or not shorter)
-        )
+        return (new.digest, new.files) == (old.digest, old.files) and (same_headline or not shorter)
     if new.digest == old.digest:
         return True
 
@@ -76,25 +66,13 @@ def is_copy(new: Signature, old: Signature, similarity: float) -> bool:
         if replaced or similarity >= _NEARLY_EQUAL:
             return not replaced
         # A site's overviews and replies quote its other pages.
-        return (
-            not same_site
-            and repeated_weight(ours.paragraphs, theirs.paragraphs) >= _REPEATED_WEIGHT
-        )
+        repeated = 0 if same_site else repeated_weight(ours.paragraphs, theirs.paragraphs)
+        return repeated >= _REPEATED_WEIGHT
     if new.is_notice or old.is_notice:
         return not replaced
     # On another site under the same headline: another edition, unless it looks like a form.
     is_form = new.size < _FORM_SIZE and not passages and 0 < replaced <= _FORM_BLANKS
     return not is_form
-
-
-def _introduce_other_files(
-    new: Signature, old: Signature, *, same_site: bool, same_headline: bool
-) -> bool:
-    """One blurb may stand above many documents. A reprint keeps its files under other URLs."""
-    if not (new.files and old.files):
-        return False
-    other_paths = old.file_paths not in (None, new.file_paths)
-    return new.files != old.files or (other_paths and (same_site or not same_headline))
 
 
 def _are_variants(one: str, other: str, same_site: bool) -> bool:
@@ -109,19 +87,19 @@ def _are_variants(one: str, other: str, same_site: bool) -> bool:
     return other_numbers or any(change == "replace" for change, *_ in matcher.get_opcodes())
 
 
-def _changes(new: Clauses, old: Clauses) -> _Changes:
+def _changes(new: Clauses, old: Clauses) -> tuple[int, int]:
+    """Count the clauses that were replaced, and the passages that were added or removed."""
     ours, theirs = new.T.tolist(), old.T.tolist()
     matcher = SequenceMatcher(None, new[1].tolist(), old[1].tolist())
     replaced = passages = 0
     for kind, start, end, old_start, old_end in matcher.get_opcodes():
         is_inner = start > 0 and end < len(ours)
-        if kind == "replace" and (
-            is_inner or _is_filled_in(ours[start:end], theirs[old_start:old_end])
-        ):
+        sides = ours[start:end], theirs[old_start:old_end]
+        if kind == "replace" and (is_inner or _is_filled_in(*sides)):
             replaced += 1
         elif kind != "equal":
             passages += 1
-    return _Changes(replaced, passages)
+    return replaced, passages
 
 
 def _is_filled_in(ours: list[list[int]], theirs: list[list[int]]) -> bool:

@@ -1,15 +1,40 @@
-"""Fold text so that width, case, spacing, the kind of punctuation and credit lines don't count."""
+"""Fold text so that width, case, spacing, the kind of punctuation and credit lines don't count.
+
+Signs that change what a text says are spelled out first, so that they do: -5, 1.25, <, a tick.
+"""
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from famex_scrapy.duplicates.notation import MARKS
-from famex_scrapy.page.sentences import SPACED_STOPS, UNAMBIGUOUS_STOPS
+from famex_scrapy.page.text import SPACED_STOPS, UNAMBIGUOUS_STOPS
 
+# A sign is spelled out in these control characters, which no page's text has.
+MARKS = bytes(range(0x0E, 0x1E))
+_SPELLING = str.maketrans("0123456789abcdef", MARKS.decode())
+
+_SYMBOLS = (
+    "$%&+<=>^~¢-¥¬°-³µ¹¼-¾×÷\u2030-\u2034\u2070-\u209f\u20a0-\u20cf\u2190-\u23ff"
+    "\u25a0-\u27bf\u2a00-\u2bff＄％＆＋＜＝＞～￠-￦"
+)
+_DASHES = "\\-\u2010-\u2015－"
+# The pattern opens with one class of characters, which the regex engine seeks quickly.
+_SIGN = re.compile(
+    rf"""[{_SYMBOLS}{_DASHES}0-9０-９*/!|](?:
+        (?<=[{_SYMBOLS}])
+      | (?<=\d)(?!,\d{{3}}(?!\d))(?P<gap>\W{{1,3}})(?=\d)  # between digits, but not in 1,000
+      | (?<=[{_DASHES}])(?<![A-Za-z0-9].)(?=[\d.=>$€£¥]|-?[a-z]\b|$)  # a minus, or a short option
+      | (?<=[*/!|])(?==)
+      | (?<=[\w)]\ [-*/])(?=\ (?:[\d(]|[a-z]\b))  # as in "a * b"
+      | (?<=\|)\|
+    )""",
+    re.X | re.M,
+)
+# Reprints change the bullets before paragraphs, and the rules between them.
+_ORNAMENT = re.compile(r"[>●■◆◇▲△▶►▼★☆◎※→➤]+\s*(?=[^\W\d])|([^\w\s])(?:\s?\1){2,}$")
 # Folded text is UTF-8 letters and digits, with only these, and spelled-out signs, between them.
 PARAGRAPH, SENTENCE, CLAUSE, SPACE = b"\n", b".", b",", b" "
 
@@ -30,6 +55,26 @@ _CREDIT_REACH = 3
 _PLANE = 0x10000
 
 
+def spelled_out(blocks: list[str]) -> str:
+    """Return *blocks* as lines, with the spelling of each sign before it."""
+    plain = [block[m.end() :] if (m := _ORNAMENT.match(block)) else block for block in blocks]
+    return _SIGN.sub(_with_spelling, "\n".join(plain))
+
+
+def _with_spelling(found: re.Match[str]) -> str:
+    if gap := found["gap"]:
+        return found[0][0] + _spelling(gap) + gap
+    return _spelling(found[0]) + found[0]
+
+
+@lru_cache(maxsize=4096)
+def _spelling(sign: str) -> str:
+    if not sign.isdigit():  # width doesn't count, but a raised digit does
+        sign = re.sub(f"[{_DASHES}−]", "-", unicodedata.normalize("NFKC", sign))
+    bare = "".join(sign.split()) or "\n" * ("\n" in sign)
+    return bare.encode(errors="replace").hex().translate(_SPELLING)
+
+
 def without_credits(blocks: list[str]) -> list[str]:
     """A reprint adds its own source and editor, or replaces the original's."""
     bare = list(blocks)
@@ -42,9 +87,8 @@ def without_credits(blocks: list[str]) -> list[str]:
 def fold(text: str) -> bytes:
     if text.isascii():
         return text.encode().translate(_ascii_table())
-    codes = np.frombuffer(
-        unicodedata.normalize("NFC", text).encode("utf-32-le", "replace"), np.uint32
-    )
+    composed = unicodedata.normalize("NFC", text)
+    codes = np.frombuffer(composed.encode("utf-32-le", "replace"), np.uint32)
     folded = _table().take(codes, mode="clip")
     if codes.max() >= _PLANE:
         folded = np.where(codes < _PLANE, folded, codes)

@@ -8,10 +8,9 @@ from xxhash import xxh3_64_intdigest
 from famex_scrapy.duplicates.comparison import SHORT_BODY, is_copy, looks_like_notice
 from famex_scrapy.duplicates.folding import CLAUSE, SENTENCE, SPACE, fold, without_credits
 from famex_scrapy.duplicates.keywords import Keywords
-from famex_scrapy.duplicates.paragraphs import long_sentences
+from famex_scrapy.duplicates.paragraphs import Wording, long_sentences
 from famex_scrapy.duplicates.shingles import length_class, possible_classes, similarity
 from famex_scrapy.duplicates.signature import Signature, Text, sign
-from famex_scrapy.duplicates.wording import Wording
 from famex_scrapy.page.urls import page_key
 from famex_scrapy.store.base import Entry, Store
 
@@ -88,9 +87,7 @@ class DuplicateIndex:
         scored.sort(key=lambda pair: (pair[1].headline != new.headline, -pair[0]))
         similar = [pair for pair in scored if pair[0] >= self._threshold]
         for score, old in similar[:_MOST_ALIGNED]:
-            wording = (
-                new.wording if old.exact_headline is not None else Wording(blocks, with_signs=False)
-            )
+            wording = Wording(blocks, with_signs=False) if old.is_unsigned else new.wording
             if is_copy(new._replace(wording=wording), old, score):
                 return Original(old.url, score)
         return None
@@ -109,7 +106,7 @@ def matches_unsigned_record(store: Store, text: Text) -> bool | None:
 
     store.search_and_enter(page_key(text.url), [], range(1), read)
     old = Signature.from_bytes(records[-1]) if records and records[-1] else None
-    if old is None or old.exact_headline is not None:
+    if old is None or not old.is_unsigned:
         return None
     blocks = _shortened(without_credits(text.blocks))
     new = sign(text, blocks, fold("\n".join(blocks)), is_notice=False)

@@ -24,9 +24,7 @@ def distinct_shingles(letters: bytes) -> Sketch:
     heads = np.ndarray(count, "<u8", padded, 0, (1,)) * _MIXERS[0]
     tails = np.ndarray(count, "<u4", padded, 8, (1,))
     if not padded.isascii():
-        starts = np.flatnonzero(
-            np.frombuffer(padded, np.int8, count) >= -64
-        )  # no continuation byte
+        starts = np.flatnonzero(np.frombuffer(padded, np.int8, count) >= -64)  # of characters
         heads, tails = heads.take(starts), tails.take(starts)
     hashes = ((((heads >> 29) ^ heads) + tails) * _MIXERS[1] >> 32).astype(np.uint32)
     return _sorted_distinct(hashes)
@@ -53,9 +51,8 @@ def length_class(length: float) -> int:
 def possible_classes(length: int, threshold: float) -> range:
     """Similarity is at most |A| / |B| for |A| ≤ |B|, so other classes can't reach *threshold*."""
     slack = 1 + 1e-9  # for rounding
-    return range(
-        length_class(length * threshold / slack), length_class(length / threshold * slack) + 1
-    )
+    least, most = length * threshold / slack, length / threshold * slack
+    return range(length_class(least), length_class(most) + 1)
 
 
 def _sorted_distinct(hashes: Sketch) -> Sketch:

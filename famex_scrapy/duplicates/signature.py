@@ -11,10 +11,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from xxhash import xxh3_64_intdigest, xxh32_digest, xxh32_intdigest
 
-from famex_scrapy.duplicates.folding import fold, letters_of
-from famex_scrapy.duplicates.notation import MARKS, spelled_out
+from famex_scrapy.duplicates.folding import MARKS, fold, letters_of, spelled_out
+from famex_scrapy.duplicates.paragraphs import StoredWording, Wording
 from famex_scrapy.duplicates.shingles import Sketch, distinct_shingles, sketch_of
-from famex_scrapy.duplicates.wording import StoredWording, Wording
 from famex_scrapy.page.links import Link
 
 _LONGEST_HEADLINE = 200
@@ -49,6 +48,10 @@ class Signature(NamedTuple):
     exact_headline: int | None = None  # a digest of its letters and signs
     file_paths: int | None = None  # a digest of where the attachments lie on their site
 
+    @property
+    def is_unsigned(self) -> bool:
+        return self.exact_headline is None
+
     def is_same(self, other: "Signature") -> bool:
         same_letters = (self[:7], self[-2:]) == (other[:7], other[-2:])
         return same_letters and self.wording.exact_digest == other.wording.exact_digest
@@ -73,7 +76,7 @@ class Signature(NamedTuple):
         try:
             start = _HEAD_SIZE.size + _HEAD_SIZE.unpack_from(record)[0]
             head = json.loads(record[_HEAD_SIZE.size : start])
-            url, headline, is_notice, files, digest, size, length, hashes, paragraphs, *newer = head
+            hashes, paragraphs, *newer = head[7:]
             if newer:
                 record, checksum = record[:-_CHECKSUM_SIZE], record[-_CHECKSUM_SIZE:]
                 if checksum != xxh32_digest(record):
@@ -87,9 +90,7 @@ class Signature(NamedTuple):
             else:
                 tree, clauses = np.split(np.frombuffer(rest, _NUMBER), [2 * paragraphs])
                 wording = StoredWording(exact_digest, tree.reshape(2, -1), clauses.reshape(3, -1))
-            return cls(
-                url, headline, is_notice, files, digest, size, length, sketch, wording, *newer
-            )
+            return cls._make([*head[:7], sketch, wording, *(newer or [None, None])])
         except (TypeError, ValueError, struct.error):
             return None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from famex_scrapy.page.keys import LONGEST_KEY, NOT_TEXT
-from famex_scrapy.page.sentences import ends_sentence
+from famex_scrapy.page.text import ends_sentence
 
 # Past this many strings the rarer half is forgotten. Boilerplate is never in that half.
 _CAPACITY = 8000
@@ -53,9 +53,7 @@ class Dictionary:
         if self.reprints > self.pages or news > _REPRINT_NEWS * sum(own.values()):
             return False
         rare = max(1, self.pages // 2)
-        shared = [
-            size for key, size in own.items() if size > LONGEST_KEY and 0 < self.counts[key] <= rare
-        ]
+        shared = [n for key, n in own.items() if n > LONGEST_KEY and 0 < self.counts[key] <= rare]
         if len(shared) < _REPRINT_STRINGS or news > _REPRINT_NEWS * sum(shared):
             return False
         self.reprints += 1
@@ -63,9 +61,7 @@ class Dictionary:
 
     def most_frequent(self, number: int) -> list[tuple[str, int]]:
         """Return repeated strings for people to read: of equally frequent ones, the longest."""
-        repeated = [
-            (key, pages) for key, pages in self.counts.items() if pages > 1 and key[:1] != NOT_TEXT
-        ]
+        repeated = [(key, n) for key, n in self.counts.items() if n > 1 and key[:1] != NOT_TEXT]
         repeated.sort(key=lambda entry: (entry[1], len(entry[0])), reverse=True)
         return [(key[: LONGEST_KEY + 1], pages) for key, pages in repeated[:number]]
 

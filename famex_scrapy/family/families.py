@@ -15,6 +15,7 @@ _MOST_UNCONFIRMED = 4
 # A navbar is confirmed when this many pages have shown it.
 _CONFIRMED = 3
 _FAMILIES_IN_MEMORY = 4096
+_STORED = ("navbar", "pages", "languages")
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Family:
 
 @dataclass(slots=True)
 class _Host:
-    families: list[Family]
+    families: list[Family] = field(default_factory=list)
 
     @property
     def weight(self) -> int:
@@ -44,15 +45,12 @@ class _Host:
         return next((f for f in self.families if nearly_equal(f.navbar, navbar)), None)
 
     def to_json(self) -> list[dict[str, Any]]:
-        return [
-            {"navbar": f.navbar, "pages": f.pages, "languages": f.languages} for f in self.families
-        ]
+        return [{name: getattr(f, name) for name in _STORED} for f in self.families]
 
     @classmethod
     def from_json(cls, host: str, data: list[dict[str, Any]]) -> Self:
-        return cls(
-            [Family(host, tuple(f["navbar"]), f["pages"], Counter(f["languages"])) for f in data]
-        )
+        own = (Family(host, tuple(f["navbar"]), f["pages"], Counter(f["languages"])) for f in data)
+        return cls(list(own))
 
 
 class Families:
@@ -60,14 +58,7 @@ class Families:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._hosts = Shelf(
-            store,
-            "families",
-            _Host.from_json,
-            lambda _: _Host([]),
-            _FAMILIES_IN_MEMORY,
-            self._catch_up,
-        )
+        self._hosts = Shelf(store, "families", _Host, _FAMILIES_IN_MEMORY, self._catch_up)
 
     def join(self, host: str, navbar: Navbar) -> Family:
         """Method A, step 1: add a page to the family of its host and navbar."""
@@ -95,7 +86,7 @@ class Families:
 
     def save(self, host: str | None = None) -> None:
         """Save one host's families, or all."""
-        self._hosts.save_all() if host is None else self._hosts.save(host)
+        self._hosts.save(host)
 
     def _catch_up(self, host: str) -> None:
         """Take over the families that other crawls on the store have found."""

@@ -62,11 +62,8 @@ class Parts(Generic[_P]):
             return next(iter(article.parts.values())) if is_late else None
         return None
 
-    def oldest(self) -> list[list[_P]]:
-        return [self._take(key) for key in list(islice(self._articles, 1))]
-
-    def everything(self) -> list[list[_P]]:
-        return list(map(self._take, list(self._articles)))
+    def oldest(self, most: int | None) -> list[list[_P]]:
+        return list(map(self._take, list(islice(self._articles, most))))
 
     def _if_complete(self, key: str) -> list[list[_P]]:
         article = self._articles[key]
@@ -81,11 +78,8 @@ class Parts(Generic[_P]):
 def joined(bodies: list[Body], urls: list[str]) -> Body:
     """Where only the comments are paged, each part repeats the text, which then counts once."""
     contents = [body.content for body in bodies]
-    distinct = [
-        content
-        for at, content in enumerate(contents)
-        if not (content.blocks and any(content.blocks == other.blocks for other in contents[:at]))
-    ]
+    firsts = {tuple(content.blocks): content for content in reversed(contents)}
+    distinct = [c for c in contents if not c.blocks or c is firsts[tuple(c.blocks)]]
     content = Content(
         [block for content in distinct for block in content.blocks],
         _without_repeats(content.pictures for content in contents),

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from famex_scrapy.fields.months import month_number
-from famex_scrapy.fields.times import time_at
 from famex_scrapy.page.keys import masked
 from famex_scrapy.vocabulary import MODIFIED, PUBLISHED
 
@@ -50,6 +49,20 @@ _YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko")
 
 PUBLISHED_LABEL = re.compile(PUBLISHED)
 _MODIFIED_LABEL = re.compile(rf"(?:{MODIFIED})\D{{0,18}}$")
+# In hours. Left out are those with several meanings, such as CST and IST.
+_HOURS = """Z:0 UT:0 UTC:0 GMT:0 WET:0 BST:1 CET:1 MEZ:1 WEST:1 CEST:2 MESZ:2 EET:2 EEST:3 MSK:3
+WIB:7 HKT:8 SGT:8 JST:9 KST:9 AEST:10 AEDT:11 EDT:-4 EST:-5 CDT:-5 MDT:-6 MST:-7 PDT:-7 PST:-8"""
+_ZONES = {name: int(hours) for name, hours in (zone.split(":") for zone in _HOURS.split())}
+_AFTERNOON = frozenset({"p", "下午", "晚上", "午後", "오후"})
+_TIME = re.compile(
+    r"""[\sT,|·@–—日일-]{0,4}(?:(?:г\.|[(（]\w{1,3}[)）]|星期.|at|um|à|a\ las|às|в|klo)\s*){0,2}
+    (?P<early_half>[上下]午|晚上|午[前後]|오[전후])?\s?
+    (?P<hour>\d\d?)[:：h時时](?P<minute>\d\d)(?!\d)(?:[:：分](?P<second>\d\d)(?:[.,]\d+)?)?
+    (?:\s?(?P<half>[ap])\.?m\b\.?)?(?:\ Uhr)?
+    (?:\s?\(?(?P<name>(?-i:[A-Z]{1,4}))\b)?
+    (?:\s?(?P<sign>[+−-])(?P<hours>\d\d?)(?P<minutes>:?\d\d)?(?![\d:]))?""",
+    re.I | re.X,
+)
 
 
 class Date(NamedTuple):
@@ -60,8 +73,7 @@ class Date(NamedTuple):
 
 def read_date(text: str, language: str = "") -> str | None:
     """Return the date that *text* labels as published, or else its first of no modification."""
-    best = best_date(text, language)
-    return best.value if best else None
+    return best.value if (best := best_date(text, language)) else None
 
 
 def best_date(text: str, language: str = "") -> Date | None:
@@ -93,9 +105,8 @@ def _dates(text: str, language: str) -> list[Date]:
     dates: list[Date] = []
     taken: list[range] = []
     for spelling, start, is_modification in _places(masked(text)):
-        if (found := spelling.match(text, start)) and not (
-            taken and any(start in span or found.end() - 1 in span for span in taken)
-        ):
+        found = spelling.match(text, start)
+        if found and not any(start in span or found.end() - 1 in span for span in taken):
             parts = found.groupdict()
             if day := _day_of(parts, language):
                 clock = found.start("clock") if parts.get("clock") else found.end()
@@ -166,3 +177,26 @@ def _in_digits(found: re.Match[str]) -> str:
         return f"{tens or 1}{ones or 0}" if ten else tens
 
     return "{}年{}月{}日".format(*map(number, found.groups()))
+
+
+def time_at(text: str, start: int) -> str:
+    """Return the ISO 8601 ending of a date after which *text* goes on at *start*, if it has one."""
+    found = _TIME.match(text, start)
+    if not found:
+        return ""
+    hour, minute, second = int(found["hour"]), int(found["minute"]), int(found["second"] or 0)
+    if half := found["half"] or found["early_half"]:
+        hour = hour % 12 + 12 * (half.lower() in _AFTERNOON or hour > 12)
+    if hour > 23 or minute > 59 or second > 59:
+        return ""
+    return f"T{hour:02}:{minute:02}:{second:02}{_zone(found)}"
+
+
+def _zone(found: re.Match[str]) -> str:
+    named = _ZONES.get(found["name"])
+    # Without seconds or a zone's name before it, "09:00-11:30" is a span of time.
+    is_span = found["sign"] != "+" and not (found["second"] or named == 0 or "T" in found[0][:1])
+    if found["sign"] and not is_span and int(found["hours"]) <= 14:
+        sign, minutes = "+" if found["sign"] == "+" else "-", (found["minutes"] or "00")[-2:]
+        return f"{sign}{int(found['hours']):02}:{int(minutes) % 60:02}"
+    return "" if named is None else f"{named:+03}:00"

@@ -10,9 +10,8 @@ from famex_scrapy.fields.titles import declared_title, stated_titles, title_part
 from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.cleaning import readable
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tags import HEADING_TAGS, Element, Text
-from famex_scrapy.page.text import only_letters, tidy
+from famex_scrapy.page.parser import HEADING_TAGS, Element, Text, text_nodes
+from famex_scrapy.page.text import only_letters, size_of, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.vocabulary import ELLIPSES
 
@@ -54,9 +53,8 @@ def read_headline(
     Also return what a plan should know from now on.
     """
     own = _in_slot(tree, slots[0], site_names, boilerplate) if slots else None
-    if own and len(slots) == 1 and 2 * len(own) > len(tree.title) and own in tree.title:
-        return Headline(own, slots[0]), []
-    if own and plan is not None and _COMPARED not in plan:
+    is_quoted = own and len(slots) == 1 and 2 * len(own) > len(tree.title) and own in tree.title
+    if own and (is_quoted or (plan is not None and _COMPARED not in plan)):
         return Headline(own, slots[0]), []
     found = find_headline(tree, slots[:_MOST_RIVALS], site_names, boilerplate)
     return found, [_COMPARED] if own and found.text != own else []
@@ -156,9 +154,8 @@ def _text_of(element: Element, stated: list[str]) -> str:
     whole = " ".join(read_blocks(element).texts).translate(_INVISIBLE)
     bare = excerpt([element]).select_one(":scope > * > *")
     assert bare is not None
-    lines = [
-        line.translate(_INVISIBLE) for line in read_blocks(bare.remove(_BESIDE_HEADLINE)).texts
-    ]
+    bare.remove(_BESIDE_HEADLINE)
+    lines = [line.translate(_INVISIBLE) for line in read_blocks(bare).texts]
     text = " ".join(lines)
     text = text if 3 * len(text) > len(whole) or _support(text, stated) >= _CONFIRMED else whole
     pieces = [*lines, *(tidy(part.text).translate(_INVISIBLE) for part in bare)]
@@ -174,17 +171,13 @@ def _text_of(element: Element, stated: list[str]) -> str:
 def _quoted(tree: Tree, declared: str, boilerplate: Container[str]) -> Headline:
     """No heading is the headline, so take the most of the title that the page shows."""
     shown = filter(declared.__contains__, map(tidy, tree.body.stripped_strings))
-    longest = max(
-        (text for text in shown if masked_key(text) not in boilerplate), key=len, default=""
-    )
+    longest = max((s for s in shown if masked_key(s) not in boilerplate), key=len, default="")
     rest = declared.replace(longest, "").strip()
     is_part = 3 * len(longest) > len(declared) and not (rest[:1].isalnum() and rest[-1:].isalnum())
     if not is_part and longest != declared:
         return Headline(declared, None)
-    nodes = (node for node in tree.body.descendants if isinstance(node, Text))
-    holders = [
-        node.parent for node in nodes if longest[:8] in node.data and tidy(node.data) == longest
-    ]
+    nodes = (node for node in text_nodes(tree.body) if longest[:8] in node.data)
+    holders = [node.parent for node in nodes if tidy(node.data) == longest]
     # Breadcrumbs repeat it, before it and mostly as a link.
     elements = [e for e in holders if isinstance(e, Element) and not e.closest("a,nav")]
     return Headline(longest, elements[-1] if elements else None)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import filterfalse, islice
 
 from famex_scrapy.fields.months import is_language
-from famex_scrapy.page.parsed import ParsedPage
-from famex_scrapy.page.sentences import ends_sentence
-from famex_scrapy.page.toolkit import LanguageDetection, detect_language
+from famex_scrapy.page.page import ParsedPage
+from famex_scrapy.page.parser import detect
+from famex_scrapy.page.text import ends_sentence
 from famex_scrapy.page.tree import Tree
 
 # This much of a body is enough, and keeps the cost flat.
@@ -43,11 +43,9 @@ srp:sr swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk tur:tr ukr:uk urd:ur uzb:uz vie
 _TWO_LETTERS = dict(pair.split(":") for pair in _CODES.split())
 _THREE_LETTERS = {two: three for three, two in _TWO_LETTERS.items()}
 # What pages declare instead of the code: retired codes, other standards' and countries'.
-_MISDECLARED = _TWO_LETTERS | dict(
-    pair.split(":")
-    for pair in "iw:he in:id ji:yi fil:tl zho:zh chi:zh yue:zh ger:de fre:fr cn:zh jp:ja ua:uk "
-    "cz:cs dk:da gr:el kr:ko us:en".split()
-)
+_OTHER_CODES = """iw:he in:id ji:yi fil:tl zho:zh chi:zh yue:zh ger:de fre:fr cn:zh jp:ja ua:uk
+cz:cs dk:da gr:el kr:ko us:en"""
+_MISDECLARED = _TWO_LETTERS | dict(pair.split(":") for pair in _OTHER_CODES.split())
 _DECLARED = re.compile(r"\s*([a-z]{2,3})(?![a-z0-9])")
 
 
@@ -87,10 +85,8 @@ def _at_a_glance(sample: str) -> tuple[str | None, bool, bool]:
     """
     if not sample.isascii():
         data = sample.encode(errors="replace")
-        others, han, hangul = (
-            len(data) - len(data.translate(None, firsts))
-            for firsts in (_OTHER_SCRIPTS, _HAN, _HANGUL)
-        )
+        scripts = _OTHER_SCRIPTS, _HAN, _HANGUL
+        others, han, hangul = (len(data) - len(data.translate(None, firsts)) for firsts in scripts)
         kana = sum(map(data.count, _KANA))
         if 3 * (others + kana) >= _OTHER_SCRIPT_SHARE * len(sample):
             if 3 * (han + kana + hangul) <= others + kana:
@@ -115,7 +111,7 @@ def _detected(
 ) -> tuple[str | None, bool]:
     """Return the language, and whether the text alone makes it sure."""
     words = " ".join((_PLAIN_WORD if is_latin else _NOT_LATIN).findall(sample))
-    match = detect_language(words)
+    match = detect.detect_language(words)
     guess = _TWO_LETTERS.get(match.language or "")
     is_enough = min(prose_length, len(words)) >= _ENOUGH_PROSE
     # Languages that share another script are close kin, which only sentences tell apart.
@@ -130,7 +126,7 @@ def _detected(
         if not is_latin and not _can_be(words, language):
             continue
         # Among two languages the detector is surer than among seventy.
-        duel = detect_language(words, LanguageDetection(allowed=allowed))
+        duel = detect.detect_language(words, detect.LanguageDetection(allowed=allowed))
         is_beaten = is_enough and duel.language == match.language and duel.confidence >= _SURE
         if not is_beaten:
             return language, False
@@ -143,5 +139,5 @@ def _can_be(words: str, language: str) -> bool:
     """Tell whether *language* is written in the script of *words*."""
     if language not in _THREE_LETTERS:
         return True
-    only = LanguageDetection(allowed=frozenset({_THREE_LETTERS[language]}))
-    return detect_language(words, only).language is not None
+    only = detect.LanguageDetection(allowed=frozenset({_THREE_LETTERS[language]}))
+    return detect.detect_language(words, only).language is not None

@@ -3,35 +3,26 @@
 import re
 from collections.abc import Sequence
 
+from famex_scrapy import vocabulary as words
 from famex_scrapy.fields.dates import read_date
-from famex_scrapy.page.sentences import ends_sentence, size_of
-from famex_scrapy.vocabulary import (
-    AUTHOR_LABELS,
-    BREADCRUMBS,
-    BUTTONS,
-    LINE_LABELS,
-    MOMENT,
-    NEIGHBOURS,
-    SOURCE_LABELS,
-    WRITTEN,
-)
+from famex_scrapy.page.text import ends_sentence, size_of
 
 _LONGEST_LINE = 120
 _LABELLED = re.compile(
-    rf"(?=[\u4e00-\u9fff])(?:{LINE_LABELS})(?=[^\s:：]{{0,3}}\s*[:：])"
-    rf"|^(?:(?=[A-Z])(?i:{WRITTEN}|updated|last updated)\b|B[Yy](?= [A-Z]))"
+    rf"(?=[\u4e00-\u9fff])(?:{words.LINE_LABELS})(?=[^\s:：]{{0,3}}\s*[:：])"
+    rf"|^(?:(?=[A-Z])(?i:{words.WRITTEN}|updated|last updated)\b|B[Yy](?= [A-Z]))"
 )
-_CREDITED = re.compile(rf"(?i:\bby\b)|{MOMENT}|\b(?:19|20)\d\d\b|^\w+ (?:in|under)\b")
+_CREDITED = re.compile(rf"(?i:\bby\b)|{words.MOMENT}|\b(?:19|20)\d\d\b|^\w+ (?:in|under)\b")
 WAYFINDING = re.compile(
-    rf"[\W\d]{{0,3}}({NEIGHBOURS}|[上下]一[個个主]"
-    rf"|(?:您|你)?(?:当前|现在|所在)的?{BREADCRUMBS}"
-    rf"|(?:{BUTTONS})(?=本页|此页|窗口|页面|顶部|列表|到|\W|$)|扫一扫在手机"
+    rf"[\W\d]{{0,3}}({words.NEIGHBOURS}|[上下]一[個个主]"
+    rf"|(?:您|你)?(?:当前|现在|所在)的?{words.BREADCRUMBS}"
+    rf"|(?:{words.BUTTONS})(?=本页|此页|窗口|页面|顶部|列表|到|\W|$)|扫一扫在手机"
     r"|(?:Previous|Next)(?=(?: post| article)?\s*:)"
     r"|(?:Tags|Filed under|Share this|Related)\b(?=[^.]{0,12}:))"
 )
 _LONGEST_CREDIT = 60
 _CREDIT_START = re.compile(
-    rf"[（(【\[]?(?:.{{0,4}}(?:{AUTHOR_LABELS}|{SOURCE_LABELS})\s*[:：]|文[/／]|By [A-Z])"
+    rf"[（(【\[]?(?:.{{0,4}}(?:{words.CREDIT_LABELS})\s*[:：]|文[/／]|By [A-Z])"
 )
 # A line that is only a date: "September 12, 2026" and "Thu Mar 1 11:25 CST 2012" have nine letters.
 _LONGEST_BARE_DATE = 30
@@ -67,8 +58,6 @@ def is_date_line(line: str) -> bool:
 
 def credit_lines(blocks: Sequence[str], kept: range) -> list[str]:
     """Return the lines at a body's ends that may credit its author or its source."""
-    ends = [
-        *blocks[kept.start :][:1],
-        *blocks[max(kept.start, kept.stop - 3) : kept.stop + _LINES_AFTER],
-    ]
+    last = blocks[max(kept.start, kept.stop - 3) : kept.stop + _LINES_AFTER]
+    ends = [*blocks[kept.start : kept.start + 1], *last]
     return [line for line in ends if len(line) <= _LONGEST_CREDIT and _CREDIT_START.match(line)]

@@ -20,12 +20,8 @@ def objects(tree: Tree) -> list[Thing]:
 
 class LinkedData:
     def __init__(self, tree: Tree) -> None:
-        things = [
-            thing
-            for top in objects(tree)
-            for thing in (_listed(top["@graph"]) if "@graph" in top else [top])
-            if isinstance(thing, dict)
-        ][:_MOST_THINGS]
+        graphs = (_listed(top.get("@graph", top)) for top in objects(tree))
+        things = [t for graph in graphs for t in graph if isinstance(t, dict)][:_MOST_THINGS]
         things += [main for t in things for main in _listed(t.get("mainEntity"))[:1]]
         things = [thing for thing in things if isinstance(thing, dict)]
         # The fullest description of each comes last, and stays.
@@ -51,9 +47,8 @@ class LinkedData:
             for author in _listed(thing.get("author") or thing.get("creator")):
                 if not isinstance(author, dict):
                     author = self._by_id.get(str(author), {"name": author})
-                author = (
-                    author if "name" in author else self._by_id.get(str(author.get("@id")), author)
-                )
+                if "name" not in author:
+                    author = self._by_id.get(str(author.get("@id")), author)
                 parts = (_text(author.get(key)) for key in ("givenName", "familyName"))
                 names = list(map(_text, _listed(author.get("name")))) or [" ".join(parts).strip()]
                 authors += [(name, _has_type(author, ("Organization",))) for name in names if name]

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from famex_scrapy.page.frame import is_in_frame
-from famex_scrapy.page.sentences import ends_sentence, size_of
-from famex_scrapy.page.tags import BLOCK_TAGS, FOREIGN_SCOPES, Element, Text
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.parser import BLOCK_TAGS, FOREIGN_SCOPES, Element, Text, text_nodes
+from famex_scrapy.page.text import ends_sentence, size_of, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.visibility import NO_TEXT, is_hidden
 from famex_scrapy.vocabulary import FRAME, OTHER_TEXTS, TODAY
@@ -22,7 +21,7 @@ _MOST_CANDIDATES = 40
 _MOST_NODES, _MOST_LINES = 400, 14
 # In bytes: a longer line is prose. The lead is the first, and the body has begun at the second.
 _LONGEST_LINE, _MOST_PROSE = 160, 2
-_MOST_NODES_ALONE, _NODES_ABOVE = 20_000, 12
+_MOST_NODES_ALONE, _NODES_ABOVE = 10_000, 12
 # In characters: a report may open with its place and date.
 _DATELINE = 40
 _NUMBERS = re.compile(r"\d\D{1,14}\d\d")
@@ -87,15 +86,14 @@ def _lines(headline: Element, tree: Tree) -> Iterator[str]:
 def dated_lines(body: Element, headline: Element | None) -> list[str]:
     """Return the page's short lines with a number, those after the headline first."""
     above = set(headline.ancestors) if headline else {body}
-    nodes = [node for node in islice(body.descendants, _MOST_NODES_ALONE) if isinstance(node, Text)]
+    nodes = text_nodes(body)[:_MOST_NODES_ALONE]
     own = set(headline.descendants) if headline else set()
     start = next((at for at, node in enumerate(nodes) if node in own), 0)
     lines = []
     # Above the headline, only what stands right by it is not the day's date or a menu.
     for node in [*nodes[start:], *reversed(nodes[max(0, start - _NODES_ABOVE) : start])]:
-        if _NUMBERS.search(opening := node.data.strip()[:_LONGEST_LINE]) and isinstance(
-            node.parent, Element
-        ):
+        opening = node.data.strip()[:_LONGEST_LINE]
+        if _NUMBERS.search(opening) and isinstance(node.parent, Element):
             place = node.parent.closest(f"a,pre,code,samp,{_ELSEWHERE}")
             is_other = _TODAY.search(opening) or _MARKUP.search(opening)
             if (place is None or place in above) and not is_other:

@@ -22,10 +22,8 @@ _MODIFIED_NAMES = ("article:modified_time", "og:updated_time", "datemodified", "
 
 
 def _first_date(texts: Iterable[str | None], clues: Clues) -> str | None:
-    for text in texts:
-        if text and (found := read_date(text, clues.tree.declared_language)):
-            return found
-    return None
+    dates = (read_date(text, clues.tree.declared_language) for text in texts if text)
+    return next(filter(None, dates), None)
 
 
 def _in_meta(names: tuple[str, ...], clues: Clues) -> str | None:

@@ -1,70 +1,48 @@
 """Ask the sources of a page's date, authors and outlet: all of them, or those that a plan names."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any
 
 from famex_scrapy.fields.authors import AUTHOR_SOURCES, ORGANISATIONS, is_person
 from famex_scrapy.fields.clues import Clues
-from famex_scrapy.fields.credits import read_source, source_name
+from famex_scrapy.fields.credits import read_byline, source_name
 from famex_scrapy.fields.publication import DATE_SOURCES
 
 Source = Callable[[Clues], str | None]
-_Sources = tuple[tuple[str, Source], ...]
 
 SOURCES: Mapping[str, Mapping[str, Source]] = {
     "published": DATE_SOURCES,
     "author": AUTHOR_SOURCES,
     "source": {
-        "outlet in the byline": lambda clues: read_source(clues.byline) if clues.byline else None,
+        "outlet in the byline": lambda clues: read_byline(clues.byline)[1],
         "outlet in a meta tag": lambda clues: source_name(clues.tree.meta.get("contentsource", "")),
     },
 }
 # These read the template's own slots and search nothing, so every plan has them.
-_IN_EVERY_PLAN = {
-    "date in the date line",
-    "modification in the date line",
-    "authors in the byline",
-    "outlet in the byline",
-}
+_IN_EVERY_PLAN = ("in the date line", "in the byline")
 
 
-class Credits(NamedTuple):
-    published: str | None
-    author: str | None
-    source: str | None
+def read_credits(clues: Clues) -> dict[str, Any]:
+    """Return each of the fields that a source gives.
 
-
-def read_credits(clues: Clues) -> Credits:
-    dates, authors, outlets = _planned(clues.plan)
-    return Credits(_first(dates, clues), _author(authors, clues), _first(outlets, clues))
+    The site, an account or an organisation is the author only if no source names a person.
+    """
+    values: dict[str, tuple[str, str]] = {}
+    for field, sources in _planned(clues.plan).items():
+        for name, source in sources:
+            if value := source(clues):
+                if field != "author" or (name != ORGANISATIONS and is_person(value, clues.tree)):
+                    values[field] = name, value
+                    break
+                values.setdefault(field, (name, value))
+    clues.answers += [name for name, _ in values.values()]
+    return {field: value for field, (_, value) in values.items()}
 
 
 @lru_cache(maxsize=1 << 10)
-def _planned(plan: frozenset[str] | None) -> list[_Sources]:
-    wanted: Set[str] | None = None if plan is None else plan | _IN_EVERY_PLAN
-    return [
-        tuple(pair for pair in sources.items() if wanted is None or pair[0] in wanted)
-        for sources in SOURCES.values()
-    ]
+def _planned(plan: frozenset[str] | None) -> dict[str, list[tuple[str, Source]]]:
+    def is_asked(name: str) -> bool:
+        return plan is None or name in plan or name.endswith(_IN_EVERY_PLAN)
 
-
-def _first(sources: _Sources, clues: Clues) -> str | None:
-    for name, source in sources:
-        if value := source(clues):
-            clues.answers.append(name)
-            return value
-    return None
-
-
-def _author(sources: _Sources, clues: Clues) -> str | None:
-    """The site, an account or an organisation is the author only if no person is."""
-    fallback = None
-    for name, source in sources:
-        if value := source(clues):
-            if name != ORGANISATIONS and is_person(value, clues.tree):
-                clues.answers.append(name)
-                return value
-            fallback = fallback or (name, value)
-    clues.answers += fallback[:1] if fallback else ()
-    return fallback[1] if fallback else None
+    return {field: [s for s in named.items() if is_asked(s[0])] for field, named in SOURCES.items()}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from famex_scrapy.fields.linked_data import LinkedData
-from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.text import size_of
 from famex_scrapy.page.tree import Tree
 
 # A hyphen between Latin letters or digits joins a word; anywhere else it separates.

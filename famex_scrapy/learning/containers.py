@@ -9,24 +9,22 @@ import numpy as np
 from famex_scrapy.learning.arrays import Floats
 from famex_scrapy.learning.sample import SMALL_BODY, Sample
 from famex_scrapy.learning.selectors import BODY, Pattern, page_patterns
-from famex_scrapy.page.tags import CODE_TAGS
+from famex_scrapy.page.parser import CODE_TAGS
 
-# Text gains from a probability of this share of the F1 that the page can expect. At a half, the
-# expected F1 would be highest; but a stray line costs a reader less than a missing one.
-_BODY_FROM = 0.47
-_LEAST_BODY_FROM = 0.1
-# Within a container a slot may be dropped below this share of that probability, and what looks
-# like part of a text, such as a list or a heading, below that share.
+# Keeping a text is worth it if its probability of being body passes a limit. The F1 is highest with
+# the limit at half the F1 that the page can expect: 0.45 for a page that can expect 0.9. We stay a
+# little under half, since a stray line costs a reader less than a missing one.
+_BODY_FROM, _LEAST_BODY_FROM = 0.47, 0.1
+# A slot in a container is dropped only well under that limit: at 0.75 of it, or at 0.3 of it if
+# the slot looks like part of a text, as a list or a heading does.
 _DROP_BELOW, _DROP_TEXT_BELOW = 0.75, 0.3
-# In a manual, a heading or a list of links beside the bulk of the body gains from this share.
+# In a manual, a heading or a list of links right beside the body needs only 0.45 of the limit.
 _FLOW_FROM = 0.45
 _TEXT_TAGS = frozenset("p blockquote ul ol dl table figure h2 h3 h4 h5 h6".split())
-# A container pays this share of the text that it has to drop, and these bytes for each slot
-# dropped: what one page had there, others will have in other forms.
-_DROPPED_COST = 0.05
-_DROP_COST = 3
-# Scores are shares of a page's body. A page follows a container that falls short of its own best
-# by less than this.
+# A container that needs drops scores less, since other pages will have such boxes in other forms.
+# Each dropped slot costs it 5% of the slot's own text, and 3 bytes.
+_DROPPED_COST, _DROP_COST = 0.05, 3
+# A page votes for another's container if that loses less than a quarter of its body.
 _REGRET = 0.25
 # In bytes: a longer body is scored as if it had this size, or it would hardly miss a paragraph.
 _LARGE_BODY = 4000
@@ -36,11 +34,6 @@ _MOST_RIVALS = 4
 # A later selector needs this multiple of the best one's votes. A close vote goes to the wider
 # container, so that one more sample doesn't cut a doubtful box from a site's bodies.
 _MARGIN, _WIDER_MARGIN = 1.01, 0.97
-# A further container must add this share to the bodies of the pages that have it.
-_LEAST_EXTRA = 0.01
-_MOST_EXTRAS = 8
-# What a page with no body of its own says about them counts for this much.
-_LEAST_SAY = 0.1
 # These are parts of a body, whose next page will have other parts.
 _NO_CONTAINERS = frozenset("p h1 h2 h3 h4 h5 h6 ul ol dt tr blockquote b strong em i".split())
 
@@ -86,10 +79,14 @@ class ContainerScores:
         return float(sum(self.gains[slot] for slot in slots))
 
 
+# For each page, the slots of its containers.
+Containers = dict[ContainerScores, list[int]]
+
+
 class Choice(NamedTuple):
     votes: float
     pattern: Pattern
-    followers: dict[ContainerScores, list[int]]  # with the slots that the pattern finds on each
+    followers: Containers  # the pages that have voted for it
 
 
 def choose_container(pages: Sequence[ContainerScores]) -> Choice:
@@ -108,32 +105,6 @@ def choose_container(pages: Sequence[ContainerScores]) -> Choice:
             if best.votes >= enough:
                 break
     return best if best.followers else Choice(0, (BODY,), {pages[0]: [0]})
-
-
-def choose_extras(choice: Choice) -> dict[Pattern, dict[ContainerScores, list[int]]]:
-    """Choose further containers, such as a lead, for the body that lies outside the first."""
-    left = {page: page.gains.copy() for page in choice.followers}
-    for page, gains in left.items():
-        gains[page.is_part] = -np.inf
-        _strike(page, gains, choice.followers[page])
-    extras: dict[Pattern, dict[ContainerScores, list[int]]] = {}
-    for _ in range(3 * _MOST_EXTRAS):
-        page = max(left, key=lambda page: left[page].max())
-        slot = outermost_best(left[page])
-        if left[page][slot] < _LEAST_EXTRA or len(extras) == _MOST_EXTRAS:
-            break
-        options = []
-        for pattern in page_patterns(page.sample.slots.path(slot)):
-            found = {other: other.sample.finder.find(pattern) for other in left}
-            added = [_added(other, left[other], slots) for other, slots in found.items() if slots]
-            options.append((round(sum(added), 3), len(added), pattern, found))
-        gain, pages, pattern, found = max(options, key=lambda option: option[0])
-        if gain >= _LEAST_EXTRA * max(pages, len(left) / 2):
-            extras[pattern] = found
-            for other, slots in found.items():
-                _strike(other, left[other], slots)
-        left[page][slot] = -np.inf
-    return extras
 
 
 def outermost_best(values: Floats) -> int:
@@ -167,22 +138,6 @@ def _is_wider(choice: Choice, other: Choice) -> bool:
     """Tell whether *choice* has the same pages as *other*, and more of their text."""
     if choice.followers.keys() != other.followers.keys():
         return False
-    wide, narrow = (
-        sum(page.body_size[slots].sum() for page, slots in c.followers.items())
-        for c in (choice, other)
-    )
+    sides = choice.followers.items(), other.followers.items()
+    wide, narrow = (sum(page.body_size[slots].sum() for page, slots in side) for side in sides)
     return bool(wide > narrow * _MARGIN)
-
-
-def _strike(page: ContainerScores, gains: Floats, chosen: list[int]) -> None:
-    """Rule out the slots in the *chosen* ones, and those around them."""
-    slots = page.sample.slots
-    gains[
-        slots.within(chosen) | (slots.below(np.bincount(chosen, minlength=len(gains)) > 0) > 0)
-    ] = -np.inf
-
-
-def _added(page: ContainerScores, left: Floats, slots: list[int]) -> float:
-    """What *slots* add. One that is already part of the body, or around it, spoils the pattern."""
-    added = sum(left[slot] if left[slot] > -np.inf else -_LEAST_EXTRA for slot in slots)
-    return float(added * (_LEAST_SAY + page.sample.evidence**2))

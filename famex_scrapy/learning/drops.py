@@ -1,26 +1,54 @@
-"""Choose the slots that hold no body: those to drop in the containers, and the asides outside."""
+"""Complete a layout's container: further ones, the slots to drop in them, and the asides."""
 
 import numpy as np
 
-from famex_scrapy.learning.arrays import Flags
-from famex_scrapy.learning.containers import ContainerScores
+from famex_scrapy.learning.arrays import Flags, Floats
+from famex_scrapy.learning.containers import Containers, ContainerScores, outermost_best
 from famex_scrapy.learning.selectors import Pattern, css, inner_patterns, page_patterns
 from famex_scrapy.template.template import LEAST_ALLOWANCE
-
-# For each page, the slots of its containers.
-Containers = dict[ContainerScores, list[int]]
 
 # These bound the work on a page of endless variety.
 _MOST_DROPS = 40
 _MOST_ASIDES = 12
 # A slot without a name belongs to the layout if this share of the pages has it.
 _USUAL = 0.6
-# This share of the pages may think a dropped slot body, unless it is this share of their body.
+# A slot is dropped even if a fifth of the pages take it for body, unless it is 2% of their body.
 _EXCEPTIONS, _LEAST_LOSS = 0.2, 0.02
 # A slot may hold this many times the text that it was seen with, before a page is doubted.
 _ALLOWANCE = 3
 # In bytes: the check overlooks less than this, so a slot with less needs no selector.
 _LEAST_ASIDE = 40
+# A further container must add this share to the bodies of the pages that have it.
+_LEAST_EXTRA = 0.01
+_MOST_EXTRAS = 8
+# What a page with no body of its own says about them counts for this much.
+_LEAST_SAY = 0.1
+
+
+def choose_extras(followers: Containers) -> dict[Pattern, Containers]:
+    """Choose further containers, such as a lead, for the body that lies outside the first."""
+    left = {page: page.gains.copy() for page in followers}
+    for page, gains in left.items():
+        gains[page.is_part] = -np.inf
+        _strike(page, gains, followers[page])
+    extras: dict[Pattern, Containers] = {}
+    for _ in range(3 * _MOST_EXTRAS):
+        page = max(left, key=lambda page: left[page].max())
+        slot = outermost_best(left[page])
+        if left[page][slot] < _LEAST_EXTRA or len(extras) == _MOST_EXTRAS:
+            break
+        options = []
+        for pattern in page_patterns(page.sample.slots.path(slot)):
+            found = {other: other.sample.finder.find(pattern) for other in left}
+            added = [_added(other, left[other], slots) for other, slots in found.items() if slots]
+            options.append((round(sum(added), 3), len(added), pattern, found))
+        gain, pages, pattern, found = max(options, key=lambda option: option[0])
+        if gain >= _LEAST_EXTRA * max(pages, len(left) / 2):
+            extras[pattern] = found
+            for other, slots in found.items():
+                _strike(other, left[other], slots)
+        left[page][slot] = -np.inf
+    return extras
 
 
 def choose_drops(containers: Containers) -> tuple[dict[str, int], dict[ContainerScores, Flags]]:
@@ -42,10 +70,8 @@ def choose_drops(containers: Containers) -> tuple[dict[str, int], dict[Container
                 continue
             tried.add(pattern)
             found = {
-                other: [
-                    part for scope in slots for part in other.sample.finder.find(pattern, scope)
-                ]
-                for other, slots in containers.items()
+                other: [part for top in tops for part in other.sample.finder.find(pattern, top)]
+                for other, tops in containers.items()
             }
             if _is_boilerplate(pattern, found):
                 drops[css(pattern)] = _allowance(found)
@@ -73,15 +99,25 @@ def choose_asides(containers: Containers) -> dict[str, int]:
             box = int(slots.parents[box])
         for pattern in () if over_body[slot] else page_patterns(slots.path(box)):
             found = {other: other.sample.finder.find(pattern) for other in containers}
-            if not any(
-                (covered[other] & other.sample.slots.within(found[other])).any() for other in found
-            ):
+            if not any((covered[p] & p.sample.slots.within(found[p])).any() for p in found):
                 asides[css(pattern)] = _allowance(found)
                 for other, parts in found.items():
                     left[other] *= ~other.sample.slots.within(parts)
                 break
         left[page][slot] = 0
     return asides
+
+
+def _strike(page: ContainerScores, gains: Floats, chosen: list[int]) -> None:
+    """Rule out the slots in the *chosen* ones, and those around them."""
+    slots = page.sample.slots
+    gains[slots.below(slots.within(chosen)) > 0] = -np.inf
+
+
+def _added(page: ContainerScores, left: Floats, slots: list[int]) -> float:
+    """What *slots* add. One that is already part of the body, or around it, spoils the pattern."""
+    added = sum(left[slot] if left[slot] > -np.inf else -_LEAST_EXTRA for slot in slots)
+    return float(added * (_LEAST_SAY + page.sample.evidence**2))
 
 
 def _droppable(page: ContainerScores, container: int) -> list[int]:
@@ -112,10 +148,7 @@ def _has_like_sibling(page: ContainerScores, slot: int) -> bool:
     """One of a body's tables is never dropped for being the second."""
     slots = page.sample.slots
     siblings = np.flatnonzero((slots.parents == slots.parents[slot]) & (page.gains > 0))
-    return any(
-        page.sample.is_whole[other] and slots.steps[other].tag == slots.steps[slot].tag
-        for other in siblings.tolist()
-    )
+    return bool((page.sample.is_whole & slots.has_tag({slots.steps[slot].tag}))[siblings].any())
 
 
 def _allowance(found: Containers) -> int:

@@ -18,6 +18,8 @@ _ENOUGH_PEERS = 6
 _NO_SHARE, _NO_DISTANCE = 2.0, 20
 # The regions around the core, by the share of the page's own text that each holds.
 _REGIONS = {"narrow": 0.4, "wide": 0.8}
+_OF_FORK = ("linked", "common", "prose_share", "share", "titled", "elements")
+_OF_OWNER = ("linked", "common", "prose_share", "elements", "usual_name", "size")
 
 
 def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
@@ -32,11 +34,8 @@ def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
     whole |= _step_features(page, dictionary)
     nearness, branches = _nearness(page, landmarks, whole)
     features = whole | dict(zip(_named("own", *own), own.values(), strict=True)) | nearness
-    relatives = {
-        "parent": slots.parents,
-        "grandparent": slots.parents[slots.parents],
-        "branch": branches,
-    }
+    parents = slots.parents
+    relatives = {"parent": parents, "grandparent": parents[parents], "branch": branches}
     stacked = np.array(list(whole.values()))
     for relation, relative in relatives.items():
         features.update(zip(_named(relation, *whole), stacked.take(relative, 1), strict=True))
@@ -106,14 +105,8 @@ def _nearness(
         "nearer_opening": slots.above(slots.on_path(landmarks.opening)) - shared,
         "like_core": named_like(landmarks.core),
         "like_opening": named_like(landmarks.opening),
-        **{
-            f"fork_{name}": whole[name][forks]
-            for name in ("linked", "common", "prose_share", "share", "titled", "elements")
-        },
-        **{
-            f"owner_{name}": whole[name][owners]
-            for name in ("linked", "common", "prose_share", "elements", "usual_name", "size")
-        },
+        **{f"fork_{name}": whole[name][forks] for name in _OF_FORK},
+        **{f"owner_{name}": whole[name][owners] for name in _OF_OWNER},
     }, branches
 
 

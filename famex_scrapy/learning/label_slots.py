@@ -5,7 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from famex_scrapy.fields.labels import LONGEST_LABEL, Pair, may_be_label, plain_label, read_pairs
+from famex_scrapy.fields.properties import (
+    LONGEST_LABEL,
+    Pair,
+    may_be_label,
+    plain_label,
+    read_pairs,
+)
 from famex_scrapy.learning.arrays import Flags, Floats
 from famex_scrapy.learning.landmarks import SlottedPage
 from famex_scrapy.learning.outline import Outline

@@ -1,35 +1,29 @@
 """A page with its slots, and first guesses at its headline and its body to locate them by."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.learning.arrays import Flags, Floats, Integers
-from famex_scrapy.learning.hints import (
-    NAME_HINTS,
-    TEXT_HINTS,
-    name_hints,
-    text_hints,
-)
+from famex_scrapy.learning.hints import NAME_HINTS, TEXT_HINTS, name_hints, text_hints
 from famex_scrapy.learning.rarity import Rarity, rarity_of
 from famex_scrapy.learning.slots import Slots, merge
 from famex_scrapy.learning.table import BlockTable
-from famex_scrapy.page.tags import HEADING_TAGS
+from famex_scrapy.page.parser import HEADING_TAGS
 
 # In bytes: a block this long is prose even without a full stop.
 PROSE_SIZE = 100
 _FORUM = re.compile(r"forum|thread|viewtopic|bbs|论坛|論壇|掲示板|форум", re.I)
 # On a forum, a name counts if this share of the page's own text stands beside it.
 _FORUM_SHARE = 0.05
-# These can outweigh a short body, so their text counts for this share in the guess at the core.
+# Comments or a footer can be longer than a short body. In the search for the core they count 3%.
 _ASIDE_HINTS = ("comments", "replies", "consent", "footer", "related")
 _ASIDE_WORTH = 0.03
 
 
-@dataclass(frozen=True, slots=True)
-class SlottedPage:
+class SlottedPage(NamedTuple):
     table: BlockTable
     rarity: Rarity
     slots: Slots
@@ -59,8 +53,7 @@ class SlottedPage:
         return summed.astype(float, copy=False).reshape(len(rows), slots)
 
 
-@dataclass(frozen=True, slots=True)
-class Landmarks:
+class Landmarks(NamedTuple):
     headline: int  # a block
     core: int  # the slot that is richest in the page's own prose
     core_start: int  # its first block
@@ -82,17 +75,10 @@ def slot_page(table: BlockTable, dictionary: Dictionary) -> SlottedPage:
     is_forum = bool(is_named.any() or _FORUM.search(f"{table.url} {table.title}"))
     if is_forum:  # replies are body there, though they are named like a blog's comments
         hints = hints & [name not in {"comments", "replies"} for name in NAME_HINTS]
-    return SlottedPage(
-        table=table,
-        rarity=rarity,
-        slots=slots,
-        slot_of=slot_of,
-        prose=rarity.own * ((measures.stops > 0) | (measures.size >= PROSE_SIZE)),
-        in_heading=slots.above(slots.has_tag(HEADING_TAGS))[slot_of] > 0,
-        text_hints=dict(zip(TEXT_HINTS, text_hints(table), strict=True)),
-        name_hints=hints,
-        is_forum=is_forum,
-    )
+    prose = rarity.own * ((measures.stops > 0) | (measures.size >= PROSE_SIZE))
+    in_heading = slots.above(slots.has_tag(HEADING_TAGS))[slot_of] > 0
+    of_text = dict(zip(TEXT_HINTS, text_hints(table), strict=True))
+    return SlottedPage(table, rarity, slots, slot_of, prose, in_heading, of_text, hints, is_forum)
 
 
 def find_landmarks(page: SlottedPage) -> Landmarks:

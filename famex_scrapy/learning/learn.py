@@ -5,23 +5,20 @@ A page became a sample in `judging.py`, from the features of its slots. The stag
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import starmap
 from statistics import fmean, median
 from typing import NamedTuple
 
-from famex_scrapy.learning.arrays import Flags
-from famex_scrapy.learning.containers import (
-    Choice,
-    ContainerScores,
-    choose_container,
-    choose_extras,
-)
-from famex_scrapy.learning.drops import choose_asides, choose_drops
+import numpy as np
+
+from famex_scrapy.learning.arrays import Flags, Floats
+from famex_scrapy.learning.containers import Containers, ContainerScores, choose_container
+from famex_scrapy.learning.drops import choose_asides, choose_drops, choose_extras
 from famex_scrapy.learning.label_slots import choose_labels
-from famex_scrapy.learning.path_stats import PathStats
 from famex_scrapy.learning.roles import role_selectors, site_names
 from famex_scrapy.learning.sample import Sample
-from famex_scrapy.learning.selectors import css
+from famex_scrapy.learning.selectors import Pattern, css
 from famex_scrapy.template.template import Template
 
 # Real bodies repeat a signature or a salutation; boilerplate is on nearly every page.
@@ -32,6 +29,8 @@ _FORM_SHARE = 0.15
 _MOST_NAMES = 200
 # A date line or a link to the next page is the site's if this share of its pages has one like it.
 _USUAL_SHAPE = 0.3
+# Even a page with no body of its own has this much say.
+_LEAST_EVIDENCE = 0.02
 
 
 class Layout(NamedTuple):
@@ -41,26 +40,27 @@ class Layout(NamedTuple):
 
 def learn(samples: Sequence[Sample]) -> list[Layout]:
     """Return the layouts in the order in which to try their templates on a page."""
-    probabilities = PathStats(samples).body_probabilities()
+    probabilities = pooled_probabilities(samples)
     waiting = list(map(ContainerScores, samples, probabilities))
     choices = []
     while waiting:
-        choices.append(choice := choose_container(waiting))
-        waiting = [page for page in waiting if page not in choice.followers]
+        _, pattern, followers = choose_container(waiting)
+        choices.append((pattern, followers))
+        waiting = [page for page in waiting if page not in followers]
 
-    def strangers_matched(choice: Choice) -> int:
-        own = {page.sample for page in choice.followers}
-        return sum(bool(s.finder.find(choice.pattern)) for s in samples if s not in own)
+    def strangers_matched(choice: tuple[Pattern, Containers]) -> int:
+        own = {page.sample for page in choice[1]}
+        return sum(bool(s.finder.find(choice[0])) for s in samples if s not in own)
 
     # A container that other layouts have too, such as a wrapper of the whole page, comes last.
-    return [_layout(choice) for choice in sorted(choices, key=strangers_matched)]
+    return [_layout(*choice) for choice in sorted(choices, key=strangers_matched)]
 
 
-def _layout(choice: Choice) -> Layout:
-    extras = choose_extras(choice)
+def _layout(body: Pattern, followers: Containers) -> Layout:
+    extras = choose_extras(followers)
     containers = {
         page: slots + [slot for found in extras.values() for slot in found[page]]
-        for page, slots in choice.followers.items()
+        for page, slots in followers.items()
     }
     drop, kept = choose_drops(containers)
     samples = [page.sample for page in containers]
@@ -75,10 +75,8 @@ def _layout(choice: Choice) -> Layout:
     )
     labels, property_boxes = choose_labels(samples)
     template = Template(
-        body=css(choice.pattern),
-        repeats=any(
-            page.sample.slots.elements[s].sum() > 1 for page, s in choice.followers.items()
-        ),
+        body=css(body),
+        repeats=any(page.sample.slots.elements[s].sum() > 1 for page, s in followers.items()),
         extras=tuple(map(css, extras)),
         drop=drop,
         asides=choose_asides(containers),
@@ -92,7 +90,7 @@ def _layout(choice: Choice) -> Layout:
         property_boxes=tuple(property_boxes),
         is_forum=2 * sum(sample.is_forum for sample in samples) > len(samples),
         site_names=frozenset(site_names(samples)),
-        link_share=round(median(map(_link_share, containers.items())), 2),
+        link_share=round(median(starmap(_link_share, containers.items())), 2),
         usual_size=int(median(sizes)),
         agreement=round(fmean(agreement.values()), 3),
         doubtful_size=int(fmean(_doubtful_size(page.sample, kept[page]) for page in kept)),
@@ -102,8 +100,7 @@ def _layout(choice: Choice) -> Layout:
     return Layout(template, agreement)
 
 
-def _link_share(page_and_containers: tuple[ContainerScores, list[int]]) -> float:
-    page, slots = page_and_containers
+def _link_share(page: ContainerScores, slots: list[int]) -> float:
     return float(page.sample.slots.below(page.sample.linked)[slots].sum() / page.size[slots].sum())
 
 
@@ -138,3 +135,33 @@ def _edge_shapes(kept: dict[ContainerScores, Flags]) -> frozenset[str] | None:
     counts = Counter(shape for shapes in pages for shape in shapes)
     often = min(len(pages), max(2, _USUAL_SHAPE * len(pages)))
     return frozenset(shape for shape in counts if counts[shape] >= often)
+
+
+def pooled_probabilities(samples: Sequence[Sample]) -> list[Floats]:
+    """Return, for each sample, its slots' probabilities as all samples see them."""
+    numbers = {path: n for n, path in enumerate({p for s in samples for p in s.paths})}
+    columns = [np.array(list(map(numbers.get, sample.paths))) for sample in samples]
+
+    def by_path(values: Iterable[Floats | int]) -> Floats:
+        table = np.zeros((len(samples), len(numbers)))
+        for row, own, of_sample in zip(table, columns, values, strict=True):
+            row[own] = of_sample
+        return table
+
+    # In another layout the same path may mean something else. So pages speak for each other by the
+    # share of paths that they have in common, outside their bodies.
+    shared = by_path(map(_outside_body, samples)) @ by_path([1] * len(samples)).T
+    likeness = shared * shared.T / np.outer(shared.diagonal(), shared.diagonal())
+    # A slot weighs more where it has more text, so a page with evidence keeps its opinion.
+    weights = by_path(np.sqrt(s.size) * (s.evidence**2 + _LEAST_EVIDENCE) for s in samples)
+    votes = weights * by_path(sample.body_probability for sample in samples)
+    pooled = likeness @ votes / (likeness @ weights + 1e-9)
+    return [row[own] for row, own in zip(pooled, columns, strict=True)]
+
+
+def _outside_body(sample: Sample) -> Floats:
+    slots = sample.slots
+    body = slots.below(sample.size * sample.body_probability)
+    is_outside = body < slots.below(sample.size) / 2
+    is_outside[0] = True
+    return is_outside.astype(float)

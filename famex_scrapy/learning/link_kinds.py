@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from famex_scrapy.page.links import DOCUMENT_NAME, document_links
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 from famex_scrapy.page.urls import host_of
 
 # This many of a page's first links are taken for its menu.

@@ -1,7 +1,7 @@
 """Tell a listing, which mainly points to other pages, from a page with content of its own."""
 
 import re
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 
 import numpy as np
 
@@ -11,14 +11,14 @@ from famex_scrapy.learning.forest import logistic
 from famex_scrapy.learning.hints import CUT_SHORT
 from famex_scrapy.learning.rarity import rarity_of
 from famex_scrapy.learning.table import BlockTable
-from famex_scrapy.page.tags import HEADING_TAGS
+from famex_scrapy.page.parser import HEADING_TAGS
 from famex_scrapy.page.urls import has_index_url, path_of
 from famex_scrapy.vocabulary import FRAME_TAGS
 
 # In bytes: a link label this long is a headline rather than a menu item.
 _HEADLINE_SIZE = 24
-# In bytes: a teaser's excerpt lies between these sizes.
-_EXCERPT_SIZES = 40, 900
+# In bytes: with more prose between them, two links are not in one list.
+_LONGEST_GAP = 40
 _FEWEST_ENTRIES = 3
 _BLOCKS_OF_A_NOTE = 4
 _INDEX_FILE = re.compile(r"/(?:(?:index|default|list|main)[^/]*)?$", re.I)
@@ -59,12 +59,9 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
     pointers = rarity * is_entry
     # Pointers cut a page's text into stretches. Teasers make many short ones, an article one long.
     stretches = np.bincount(np.cumsum(pointers > 0.3), own)
-    excerpts = stretches[1:][
-        (stretches[1:] > _EXCERPT_SIZES[0]) & (stretches[1:] < _EXCERPT_SIZES[1])
-    ]
     under_headings = np.bincount(np.cumsum(links * heading > 0.3), own)[1:]
     # A list is a run of links that no prose interrupts.
-    list_of = np.cumsum(prose > _EXCERPT_SIZES[0])
+    list_of = np.cumsum(prose > _LONGEST_GAP)
     own_size, link_size, longest = float(own.sum()), float(size @ links), float(stretches.max())
     bare_links = rarity * (table.pointing > 0.7)
     # Entries are like siblings, so they share their step and their parent's.
@@ -74,7 +71,7 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
     groups = np.bincount(np.sort(shapes).searchsorted(shapes), rarity * table.opens_with_link)
     short = "\0".join(compress(table.keys, (size < 3 * _HEADLINE_SIZE).tolist()))
     dated, is_link = table.dated, links > 0.3
-    path = path_of(table.url)
+    path, cut_short = path_of(table.url), sum(map(str.endswith, table.texts, repeat(CUT_SHORT)))
     return {
         "peers": min(of_site.peers, 5),
         "own_size": own_size,
@@ -83,7 +80,6 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
         "longest_prose": prose.max(),
         "stops": measures.stops @ (rarity - links),
         "closed": measures.closed @ (rarity - links),
-        "link_size": link_size,
         "link_share": link_size / (link_size + own_size + 1),
         "links": links.sum(),
         "bare_links": bare_links.sum(),
@@ -91,7 +87,6 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
         "bare_link_size_share": size @ bare_links / (size @ rarity + 1),
         "opened_share": (size * rarity) @ table.opens_with_link / (size @ rarity + 1),
         "opened_blocks": rarity @ table.opens_with_link / (rarity.sum() + 1),
-        "largest_group": groups.max(),
         "largest_group_share": groups.max() / (rarity.sum() + 1),
         "item_share": (size * links) @ (tags == _ITEM) / (size @ rarity + 1),
         "cell_share": (size * rarity) @ (tags == _CELL) / (size @ rarity + 1),
@@ -100,15 +95,11 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
         "late_prose": prose[np.cumsum(links) > links.sum() / 2].sum(),
         "documents": (table.documents * rarity).sum(),
         "title_size": len(table.title),
-        "pointers": pointers.sum(),
         "longest_list": np.bincount(list_of, pointers).max(),
         "list_to_text": np.bincount(list_of, size * links).max() / (longest + 50),
         "longest_stretch": longest,
         "stretch_share": longest / (own_size + 1),
-        "excerpts": len(excerpts),
-        "excerpt_share": excerpts.sum() / (own_size + 1),
         "teased_share": (under_headings.sum() - under_headings.max(initial=0)) / (own_size + 1),
-        "linked_headings": links @ heading,
         "plain_headings": (rarity - links) @ heading,
         "dates": np.count_nonzero(dated),
         "dates_beside_links": np.count_nonzero(dated & (np.convolve(is_link, [1, 1, 1])[1:-1] > 0)),
@@ -117,10 +108,7 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
         "says_article": table.meta.get("og:type") == "article" or "articletitle" in table.meta,
         "pager": len(set(_PAGER.findall(short))),
         "bylines": sum(map(short.__contains__, _BYLINE_PARTS)),
-        "read_on": max(
-            sum(map(str.endswith, table.texts, repeat(CUT_SHORT))),
-            *map(short.count, _READ_ON_PARTS),
-        ),
+        "read_on": max(cut_short, *map(short.count, _READ_ON_PARTS)),
         "index_file": _INDEX_FILE.search(path) is not None,
         "index_word": has_index_url(table.url),
         "longest_serial": max(map(len, _SERIAL.findall(path)), default=0),
@@ -129,10 +117,8 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
 
 def _in_menu(table: BlockTable) -> Flags:
     """Tell for each block whether it stands in an element that is named as a menu or the like."""
-    outline = table.outline
-    is_menu = [False]
-    for parent, step, names in zip(
-        outline.parents[1:], outline.steps[1:], outline.names[1:], strict=True
-    ):
+    outline, is_menu = table.outline, [False]
+    rows = zip(outline.parents, outline.steps, outline.names, strict=True)
+    for parent, step, names in islice(rows, 1, None):
         is_menu.append(is_menu[parent] or step.tag in FRAME_TAGS or "navigation" in names)
     return np.array(is_menu)[outline.holders]

@@ -1,13 +1,13 @@
 """Measure many texts at once: a Python loop over their characters costs more than parsing."""
 
-from dataclasses import astuple, dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from famex_scrapy.learning.arrays import Flags, Floats
-from famex_scrapy.page.sentences import ENDINGS, SPACED_STOPS, UNAMBIGUOUS_STOPS
+from famex_scrapy.page.text import ENDINGS, SPACED_STOPS, UNAMBIGUOUS_STOPS
 
 # The bits of a character's kind. A spaced stop ends a sentence only before a break.
 _STOP, _SPACED_STOP, _ENDING, _DIGIT, _BREAK, _CAPITAL, _COMMA, _COLON = (1 << n for n in range(8))
@@ -15,8 +15,7 @@ _STOP, _SPACED_STOP, _ENDING, _DIGIT, _BREAK, _CAPITAL, _COMMA, _COLON = (1 << n
 _LONGEST_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class TextMeasures:
+class TextMeasures(NamedTuple):
     """Each array has one value for each text."""
 
     length: Floats  # in characters
@@ -35,7 +34,7 @@ def measure(texts: list[str]) -> TextMeasures:
     if len(joined) > _LONGEST_AT_ONCE and len(texts) > 1:
         del joined
         halves = map(measure, (texts[: len(texts) // 2], texts[len(texts) // 2 :]))
-        return TextMeasures(*map(np.concatenate, zip(*map(astuple, halves), strict=True)))
+        return TextMeasures(*map(np.concatenate, zip(*halves, strict=True)))
     # No verdict depends on what a single block has beyond this length.
     joined = joined if len(joined) <= _LONGEST_AT_ONCE else f"{joined[:_LONGEST_AT_ONCE]}\0"
     codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
@@ -47,19 +46,11 @@ def measure(texts: list[str]) -> TextMeasures:
     stop_at = stop_at[((kinds[stop_at] & _STOP) | (kinds[stop_at + 1] & _BREAK)) > 0]
     sizes = np.add.reduceat(sizes_of.take(codes, mode="clip"), starts, dtype=np.int32)
 
-    def count(kind: int) -> Floats:
-        return np.add.reduceat(kinds & kind, starts, dtype=np.int32) / kind
-
-    return TextMeasures(
-        length=(ends - starts).astype(float),
-        size=sizes.astype(float),
-        stops=np.bincount(ends.searchsorted(stop_at), minlength=len(texts)).astype(float),
-        closed=kinds[ends - 1] & _ENDING > 0,
-        digits=count(_DIGIT),
-        capitals=count(_CAPITAL),
-        commas=count(_COMMA),
-        colons=count(_COLON),
-    )
+    stops = np.bincount(ends.searchsorted(stop_at), minlength=len(texts))
+    counted = (_DIGIT, _CAPITAL, _COMMA, _COLON)
+    counts = (np.add.reduceat(kinds & kind, starts, dtype=np.int32) / kind for kind in counted)
+    closed = kinds[ends - 1] & _ENDING > 0
+    return TextMeasures((ends - starts) * 1.0, sizes * 1.0, stops.astype(float), closed, *counts)
 
 
 @cache

@@ -1,19 +1,18 @@
 """A page's outline: the elements that hold its blocks, each with its step and its parent."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
+from operator import attrgetter
 
+from famex_scrapy.page.parser import BLOCK_TAGS, Element
 from famex_scrapy.page.steps import LAST_POSITION, POSITIONAL_TAGS, Step, step_of
-from famex_scrapy.page.tags import BLOCK_TAGS, Element
 
 _LONGEST_NAMES = 300
-_POSITIONED = {
-    (tag, position): Step(tag, (), position)
-    for tag in POSITIONAL_TAGS
-    for position in range(1, LAST_POSITION + 1)
-}
+_parent: Callable[[Element], Element] = attrgetter("parent")  # only <html> has none
+_POSITIONED = {(t, n): Step(t, (), n) for t in POSITIONAL_TAGS for n in range(LAST_POSITION + 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,30 +38,22 @@ def outline(body: Element, firsts: list[Element], lasts: list[Element]) -> Outli
         if first != holder and (blocks_in[holder] > 1 or first.attr("id")) and holder.tag != "p":
             holder = _common_ancestor(first, last, holder)
             if holder.tag == "a":  # links come and go within a text
-                holder = parent_of(holder)
+                holder = _parent(holder)
         row = rows.get(holder)
         result.holders.append(_add_row(holder, rows, roles, result) if row is None else row)
     return result
 
 
-def parent_of(element: Element) -> Element:
-    parent = element.parent
-    assert isinstance(parent, Element)  # only <html> has none, and we stop at <body>
-    return parent
-
-
 def _block_around(element: Element) -> Element:
     while element.tag not in BLOCK_TAGS:
-        element = element.parent  # type: ignore[assignment]
+        element = _parent(element)
     return element
 
 
 def _common_ancestor(first: Element, last: Element, block: Element) -> Element:
-    if first == last:
-        return first
     above_last = {last, *takewhile(block.__ne__, last.ancestors)}
     while first != block and first not in above_last:
-        first = parent_of(first)
+        first = _parent(first)
     return first
 
 
@@ -73,7 +64,7 @@ def _add_row(
     unplaced = []
     while element not in rows:
         unplaced.append(element)
-        element = element.parent  # type: ignore[assignment]
+        element = _parent(element)
     row = rows[element]
     for element in reversed(unplaced):
         tag, attr = element.tag, element.attr

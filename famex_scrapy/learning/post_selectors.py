@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from famex_scrapy.fields.dates import read_date
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tags import HEADING_TAGS, Element, Text
-from famex_scrapy.page.text import tidy
-from famex_scrapy.template.post_signs import ABOUT_PERSON, are_posts
+from famex_scrapy.page.parser import HEADING_TAGS, Element, text_nodes
+from famex_scrapy.page.text import size_of, tidy
 from famex_scrapy.template.posts import (
+    ABOUT_PERSON,
     Post,
+    are_posts,
     date_text,
     find_posts,
     is_moment,
@@ -51,8 +51,7 @@ class _Page(NamedTuple):
 def discover_posts(body: Element, boilerplate: Container[str]) -> tuple[PostSelectors, int] | None:
     """Return them with the number of posts that they find, if the page has two or more."""
     page = _read(body)
-    dates = _dates(page)
-    if not dates:
+    if not (dates := _dates(page)):
         return None
     worth = [0.0, *accumulate(_worth(page, dates, boilerplate))]
     like: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -75,7 +74,7 @@ def discover_posts(body: Element, boilerplate: Container[str]) -> tuple[PostSele
         if (most := len(found[PostSelectors(text, date, None)])) < 2:
             continue
         form = max(forms, key=lambda form: _date_score(found[form], most))
-        if len(found[form]) > 1 and (author := _author_selector(page, found[form], boilerplate)):
+        if len(found[form]) > 1 and (author := _author_selector(page, found[form])):
             form = form._replace(author=author)
             if len(posts := find_posts(body, form)) > 1 and are_posts(posts):
                 return form, len(posts)
@@ -84,7 +83,7 @@ def discover_posts(body: Element, boilerplate: Container[str]) -> tuple[PostSele
 
 def _read(body: Element) -> _Page:
     page = _Page([], [], {}, Likeness())
-    texts = (node for node in body.descendants if isinstance(node, Text) and node.data.strip())
+    texts = (node for node in text_nodes(body) if node.data.strip())
     for at, node in enumerate(islice(texts, _MOST_STRINGS)):
         page.strings.append(tidy(node.data))
         for above in node.ancestors:
@@ -102,10 +101,8 @@ def _dates(page: _Page) -> dict[str, list[int]]:
     last: dict[str, Element] = {}
     for at, (string, parent) in enumerate(zip(page.strings, page.parents, strict=True)):
         if len(string) <= _LONGEST_DATE_LINE and (parent.tag == "time" or is_moment(string)):
-            if (
-                not parent.closest(f"{_QUOTES},pre,nav")
-                and last.get(kind := page.likeness[parent]) != parent
-            ):
+            kind = page.likeness[parent]
+            if last.get(kind) != parent and not parent.closest(f"{_QUOTES},pre,nav"):
                 places[kind].append(at)
                 last[kind] = parent
     return {kind: found for kind, found in places.items() if len(found) > 1}
@@ -119,18 +116,16 @@ def _worth(page: _Page, dates: dict[str, list[int]], boilerplate: Container[str]
     most = max(map(len, dates.values()))
     is_date = {at for places in dates.values() if 2 * len(places) >= most for at in places}
     worth = []
-    for at, (string, parent) in enumerate(zip(page.strings, page.parents, strict=True)):
-        size = min(size_of(string), _LONGEST_COUNTED)
+    for at, (text, parent) in enumerate(zip(page.strings, page.parents, strict=True)):
+        size = min(size_of(text), _LONGEST_COUNTED)
         if at in is_neutral:
             worth.append(-5.0 if parent.closest(SIGNATURES) else 5.0)
-        elif len(string) < 3 and not string.isalnum():
+        elif len(text) < 3 and not text.isalnum():
             worth.append(0)
-        elif (
-            at in is_date or counts[string] > 2 or (size < 40 and masked_key(string) in boilerplate)
-        ):
+        elif at in is_date or counts[text] > 2 or (size < 40 and masked_key(text) in boilerplate):
             worth.append(-_STRAY_COST - min(size, 40))
         else:
-            worth.append(size / 10 if parent.closest("a") or counts[string] > 1 else size)
+            worth.append(size / 10 if parent.closest("a") or counts[text] > 1 else size)
     return worth
 
 
@@ -160,16 +155,12 @@ def _date_score(posts: list[Post], most: int) -> float:
     days = list(filter(None, (read_date(line, "en-US") for line in lines)))
     in_order = fmean([earlier <= later for earlier, later in pairwise(days)] or [0])
     labelled = [(post.date.parent or post.date).text[:60] for post in posts if post.date]
-    return (
-        4 * min(len(lines), most) / most
-        + len(days) / len(lines)
-        + fmean(":" in line for line in lines)
-        + in_order
-        - fmean(bool(_JOINED.search(text)) for text in labelled)
-    )
+    coverage, clocks = min(len(lines), most) / most, fmean(":" in line for line in lines)
+    joinings = fmean(bool(_JOINED.search(text)) for text in labelled)
+    return 4 * coverage + len(days) / len(lines) + clocks + in_order - joinings
 
 
-def _author_selector(page: _Page, posts: list[Post], boilerplate: Container[str]) -> str | None:
+def _author_selector(page: _Page, posts: list[Post]) -> str | None:
     """Choose the short string that each post has outside its text, and that varies."""
     found: dict[str, dict[int, tuple[Element, int]]] = defaultdict(dict)
     end_before = 0
@@ -184,28 +175,20 @@ def _author_selector(page: _Page, posts: list[Post], boilerplate: Container[str]
                     if len(element.text.strip()) <= 3 * _LONGEST_NAME:
                         found[page.likeness[element]].setdefault(number, (element, rank))
         end_before = end
-    scores = {
-        kind: _name_score(list(by_post.values()), len(posts)) for kind, by_post in found.items()
-    }
+    scores = {kind: _name_score([*found[kind].values()], len(posts)) for kind in found}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] > 1 else None
 
 
 def _name_score(candidates: list[tuple[Element, int]], posts: int) -> float:
     names = [name_of(element) or "" for element, _ in candidates]
-    real = [
-        n for n in names if len(n) <= _LONGEST_NAME and not _NO_NAME.match(n) and not is_moment(n)
-    ]
+    real = [n for n in names if not (len(n) > _LONGEST_NAME or _NO_NAME.match(n) or is_moment(n))]
     if 2 * len(real) < posts:
         return 0
     element = candidates[0][0]
     link = element.closest("a") or element.select_one("a")
-    around = [element, element.parent, link]
-    signs = " ".join(
-        f"{e.tag} {e.attr('class')} {e.attr('itemprop')} {e.attr('href')}"
-        for e in around
-        if isinstance(e, Element)
-    )
+    around = [e for e in (element, element.parent, link) if isinstance(e, Element)]
+    signs = str([(e.tag, *map(e.attr, ("class", "itemprop", "href"))) for e in around])
     is_marked, varies = bool(ABOUT_PERSON.search(signs)), len(set(real)) > 1
     is_marked = is_marked and not _ABOUT_RANK.search(element.attr("class") or "")
     is_link = link is not None and not (link.attr("href") or "#").startswith(("#", "javascript:"))

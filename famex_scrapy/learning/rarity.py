@@ -1,7 +1,7 @@
 """Count a page in its site's dictionary, and ask the dictionary which of its text is its own."""
 
-from dataclasses import dataclass
 from itertools import compress, repeat
+from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh32_intdigest
@@ -20,8 +20,7 @@ _CHANCE_STRINGS = 3
 _PHRASE_SIZE = 24
 
 
-@dataclass(frozen=True, slots=True)
-class Rarity:
+class Rarity(NamedTuple):
     """Each array has one value for each block."""
 
     peers: int  # how many counted pages have this page's boilerplate, itself included

@@ -1,6 +1,6 @@
 """A sample: what one page showed about its slots. Templates are learned from a site's samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -9,14 +9,15 @@ import numpy as np
 from famex_scrapy.learning.arrays import Flags, Floats
 from famex_scrapy.learning.selectors import SlotFinder
 from famex_scrapy.learning.slots import Slots
-from famex_scrapy.page.tags import CODE_TAGS
+from famex_scrapy.page.parser import CODE_TAGS
 
-# In bytes: a page with this much body of its own has half the say of a long one.
+# In bytes: when pages vote, one with this much body of its own counts half as much as a long one.
 SMALL_BODY = 100
 # In bytes: with less, a page has no body of its own.
 _LEAST_BODY = 10
 # A table of data has at least this many cells a row, and at most this many blocks a cell.
 _CELLS_A_ROW, _BLOCKS_A_CELL = 1.5, 3
+_ALWAYS_WHOLE = CODE_TAGS | {"dl", "figure"}
 _COLUMNS = ("size", "own", "linked", "blocks", "body_probability")
 
 
@@ -75,44 +76,24 @@ class Sample:
         slots = self.slots
         rows = slots.below(slots.elements * slots.has_tag({"tr"}))
         cells = slots.below(slots.elements * slots.has_tag({"td", "th"}))
-        is_data = (cells >= _CELLS_A_ROW * rows) & (
-            slots.below(self.blocks) <= _BLOCKS_A_CELL * cells
-        )
+        blocks = slots.below(self.blocks)
+        is_data = (cells >= _CELLS_A_ROW * rows) & (blocks <= _BLOCKS_A_CELL * cells)
         # Forums and blogs write their posts as list items, with wrappers in them.
         is_plain = slots.below(slots.has_tag({"div"}) & (self.blocks == 0)) == 0
-        return np.asarray(
-            slots.has_tag(CODE_TAGS | {"dl", "figure"})
-            | (slots.has_tag({"ul", "ol"}) & is_plain)
-            | (slots.has_tag({"table"}) & is_data)
-        )
+        is_list = is_plain & slots.has_tag({"ul", "ol"})
+        is_table = is_data & slots.has_tag({"table"})
+        return np.asarray(slots.has_tag(_ALWAYS_WHOLE) | is_list | is_table)
 
     def to_json(self) -> dict[str, Any]:
-        columns = {name: getattr(self, name).round(2).tolist() for name in _COLUMNS}
-        return columns | {
-            "url": self.url,
-            "title": self.title,
-            "slots": self.slots.to_json(),
-            "roles": {role: list(scores.items()) for role, scores in self.roles.items()},
-            "own_body": self.own_body,
-            "day": self.day,
-            "repeated_edges": self.repeated_edges,
-            "labelled": self.labelled,
-            "is_forum": self.is_forum,
-            "edge_shapes": self.edge_shapes,
-        }
+        data = {field.name: getattr(self, field.name) for field in fields(self)}
+        data |= {name: data[name].round(2).tolist() for name in _COLUMNS}
+        roles = {role: list(scores.items()) for role, scores in self.roles.items()}
+        return data | {"slots": self.slots.to_json(), "roles": roles}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(
-            url=data["url"],
-            title=data["title"],
-            slots=Slots.from_json(data["slots"]),
-            roles={role: dict(scores) for role, scores in data["roles"].items()},
-            own_body=data["own_body"],
-            day=data["day"],
-            repeated_edges=data["repeated_edges"],
-            labelled=list(map(Labelled._make, data["labelled"])),
-            is_forum=data["is_forum"],
-            edge_shapes=data["edge_shapes"],
-            **{name: np.array(data[name], float) for name in _COLUMNS},
-        )
+        data |= {name: np.array(data[name], float) for name in _COLUMNS}
+        data["roles"] = {role: dict(scores) for role, scores in data["roles"].items()}
+        data["labelled"] = list(map(Labelled._make, data["labelled"]))
+        data["slots"] = Slots.from_json(data["slots"])
+        return cls(**data)

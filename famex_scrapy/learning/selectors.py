@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from famex_scrapy.learning.slots import Slots
+from famex_scrapy.page.parser import BLOCK_TAGS
 from famex_scrapy.page.steps import ANY_TAG, Step
-from famex_scrapy.page.tags import BLOCK_TAGS
 
 # The steps of a selector. One that starts with `BODY` or `SCOPE` is a whole path.
 Pattern = tuple[Step, ...]
@@ -30,11 +30,7 @@ def page_patterns(path: Pattern) -> list[Pattern]:
     whole = (BODY, *path) if len(path) <= _MOST_STEPS else path[-_MOST_STEPS:]
     path = path[-_MOST_STEPS:]
     named = [start for start, step in enumerate(path) if step.names][::-1]
-    firm = [
-        start
-        for count, start in enumerate(named, 1)
-        if count >= _NAMED_STEPS or path[start].names[0][0] == "#"
-    ]
+    firm = [at for n, at in enumerate(named, 1) if n >= _NAMED_STEPS or path[at].names[0][0] == "#"]
     patterns = [path[start:] for start in firm[:1] + named[:4]]
     return list(dict.fromkeys([*patterns, whole, *_loosened(path)]))
 
@@ -63,11 +59,8 @@ class SlotFinder:
     """Matches patterns against slots, as the parser would match selectors against elements."""
 
     def __init__(self, slots: Slots) -> None:
-        self._steps, self._parents, self._ends = (
-            slots.steps,
-            slots.parents.tolist(),
-            slots.ends.tolist(),
-        )
+        self._steps = slots.steps
+        self._parents, self._ends = slots.parents.tolist(), slots.ends.tolist()
         self._positions, self._more_classes = slots.positions, slots.more_classes
         self._with: defaultdict[str, list[int]] = defaultdict(list)
         for slot, step in enumerate(slots.steps):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, Self
 
 from famex_scrapy.fields.sources import SOURCES
@@ -10,8 +11,10 @@ from famex_scrapy.template.check import Doubt
 from famex_scrapy.template.reading import Reading
 from famex_scrapy.template.template import PostSelectors, SiteFacts, Template
 
-# Up to this much evidence every page is learned from. Each further page's worth widens the gap.
+# Every page is a sample until six full pages have taught the template. Each further one makes the
+# gap between samples four times as wide.
 _SETTLED_EVIDENCE, _GAP_FACTOR = 6, 4
+# The gap is also at least a fifth of the number of samples so far.
 _EXAMINED_PER_GAP = 5
 _LONGEST_GAP = 500
 # After so many pages have asked all sources, the template keeps to those that have answered.
@@ -21,9 +24,9 @@ _USUAL_FIELD = 0.8
 # A site may keep hinting at a field that is never found. So many pages are searched at once, and
 # then one in so many.
 _FREE_SEARCHES, _PAGES_A_SEARCH = 30, 20
-# After so many pages of one shape have all been beyond one of these probabilities of being a
-# listing, the next are too. A manual may have thousands that are half links, and all alike. After
-# twice as many pages, twice the probability still makes an article.
+# A manual may have thousands of like pages that are half links. If four of one shape have all had a
+# probability of being a listing under 0.15, or over 0.6, the next ones get their verdict. After
+# eight pages, under 0.3 is enough.
 _ENOUGH_ALIKE = 4
 _SURE_ARTICLE, _SURE_LISTING = 0.15, 0.6
 _MOST_SHAPES = 100
@@ -31,6 +34,7 @@ _MOST_LISTS = 6
 # After this many posts have agreed on their selectors, pages that have them are searched no more.
 _ENOUGH_POSTS = 60
 _MOST_POST_SELECTORS, _POST_SELECTORS_TRIED = 20, 3
+_COUNTS = attrgetter("passed", "doubts", "searched", "answers")
 
 
 @dataclass(slots=True, eq=False)
@@ -157,10 +161,7 @@ class Site:
     def to_json(self) -> dict[str, Any]:
         return {
             "boilerplate": sorted(self.facts.boilerplate),
-            "tracks": [
-                [t.template.to_json(), t.passed, t.doubts, t.searched, t.answers]
-                for t in self.tracks
-            ],
+            "tracks": [[t.template.to_json(), *_COUNTS(t)] for t in self.tracks],
             "lists": self.lists,
             "examined": self.examined,
             "posts": list(self.posts.items()),
@@ -184,11 +185,8 @@ def _with_plan(track: Track) -> Template:
     """Name the sources that have answered, once enough pages have asked them all."""
     if track.searched < _ENOUGH_SEARCHED:
         return track.template
-    usual = frozenset(
-        name
-        for name, sources in SOURCES.items()
-        if sum(track.answers[source] for source in sources) >= _USUAL_FIELD * track.searched
-    )
+    answered = {name: sum(track.answers[s] for s in sources) for name, sources in SOURCES.items()}
+    usual = frozenset(name for name in SOURCES if answered[name] >= _USUAL_FIELD * track.searched)
     sources = frozenset(track.answers)
     if (sources, usual) == (track.template.sources, track.template.usual_fields):
         return track.template

@@ -47,15 +47,9 @@ class Sites:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._sites = Shelf(
-            store, "site", Site.from_json, lambda _: Site(), _SITES_IN_MEMORY, self.catch_up
-        )
-        self._dictionaries = Shelf(
-            store, "strings", Dictionary.from_json, lambda _: Dictionary(), STRINGS_IN_MEMORY
-        )
-        self._samples = Shelf(
-            store, "samples", _Samples.from_json, lambda _: _Samples(), STRINGS_IN_MEMORY
-        )
+        self._sites = Shelf(store, "site", Site, _SITES_IN_MEMORY, self.catch_up)
+        self._dictionaries = Shelf(store, "strings", Dictionary, STRINGS_IN_MEMORY)
+        self._samples = Shelf(store, "samples", _Samples, STRINGS_IN_MEMORY)
 
     def site(self, host: str) -> Site:
         """Nearly every page changes its site, if only a counter, so it will be saved."""
@@ -99,7 +93,7 @@ class Sites:
     def save(self, host: str | None = None) -> None:
         """Save what one host has taught, or all."""
         for shelf in (self._sites, self._dictionaries, self._samples):
-            shelf.save_all() if host is None else shelf.save(host)
+            shelf.save(host)
 
 
 def _boilerplate(dictionary: Dictionary) -> frozenset[str]:

@@ -92,16 +92,13 @@ class Slots:
 
 def merge(outline: Outline, dictionary: Dictionary, peers: int) -> tuple[Slots, Integers]:
     """Return the page's slots, and the slot of each row of its *outline*."""
-    simpler = {
-        step: _without_unique_names(step, dictionary) if peers >= _FEWEST_PEERS else step
-        for step in set(outline.steps)
-    }
+    known = set(outline.steps) if peers >= _FEWEST_PEERS else ()
+    simpler = {step: _without_unique_names(step, dictionary) for step in known}
     steps, parents = [outline.steps[0]], [0]
     children: list[dict[Step, int]] = [{}]
     slot_of = [0]
-    for row, step in zip(outline.parents[1:], map(simpler.get, outline.steps[1:]), strict=True):
-        assert step is not None
-        parent = slot_of[row]
+    for row, step in zip(outline.parents[1:], outline.steps[1:], strict=True):
+        parent, step = slot_of[row], simpler.get(step, step)
         is_full = len(steps) == _MOST_SLOTS and step not in children[parent]
         slot = parent if is_full else children[parent].setdefault(step, len(steps))
         if slot == len(steps):

@@ -1,8 +1,7 @@
 """Study pages that no template has read: count them, judge their slots, and learn from them."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from famex_scrapy.learning.judging import judge
@@ -12,14 +11,13 @@ from famex_scrapy.learning.rarity import rarity_of
 from famex_scrapy.learning.site import Track
 from famex_scrapy.learning.sites import Sites
 from famex_scrapy.learning.table import BlockTable, block_table
-from famex_scrapy.page.page import Page
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.page import Page, ParsedPage
 from famex_scrapy.template.entries import LONG_LIST
 
 # From this probability on a page is a listing, where nothing else is known.
 LISTING = 0.5
 # With fewer pages to compare, the dictionary can't find a listing's text, and the forest does.
-FEWEST_PEERS = 3
+FEW_PEERS = 3
 # Held pages' tables stay in memory up to this many blocks in all. Others are made again.
 _BLOCKS_IN_MEMORY = 20_000
 
@@ -51,27 +49,24 @@ class Study:
 
     def one_page(self, table: BlockTable, host: str) -> Finding:
         self._sites.count(host, table)
-        return self._findings([lambda: table], host)[0]
+        return self._findings([table], host)[0]
 
     def held_pages(self, pages: Sequence[Callable[[], Page]], host: str) -> list[Finding]:
         """All are counted before any is judged."""
-        tables: list[Callable[[], BlockTable]] = []
-        room = _BLOCKS_IN_MEMORY
+        kept, room = {}, _BLOCKS_IN_MEMORY
         for load in pages:
             self._sites.count(host, table := self._table(load))
-            fits = (room := room - len(table.texts)) >= 0 or len(pages) == 1
-            tables.append(partial(_same, table) if fits else partial(self._table, load))
-        return self._findings(tables, host)
+            if (room := room - len(table.texts)) >= 0 or len(pages) == 1:
+                kept[load] = table
+        return self._findings((kept.get(load) or self._table(load) for load in pages), host)
 
-    def _findings(self, tables: Sequence[Callable[[], BlockTable]], host: str) -> list[Finding]:
+    def _findings(self, tables: Iterable[BlockTable], host: str) -> list[Finding]:
         dictionary, findings, samples = self._sites.dictionary(host), [], {}
-        for at, table in enumerate(get() for get in tables):
+        for at, table in enumerate(tables):
             findings.append(Finding(probability := listing_probability(table, dictionary)))
             if probability < LISTING:
                 samples[judge(table, dictionary)] = at
-            elif (
-                len(table.texts) <= LONG_LIST and rarity_of(table, dictionary).peers < FEWEST_PEERS
-            ):
+            elif len(table.texts) <= LONG_LIST and rarity_of(table, dictionary).peers < FEW_PEERS:
                 template = learn([judge(table, dictionary)])[0].template
                 findings[at] = Finding(probability, Track(template), None, True)
         for sample, taught in self._sites.learn(host, list(samples)).items() if samples else ():
@@ -86,7 +81,3 @@ class Study:
         if table := self._tables.pop(hash((page.url, page.html)), None):
             self._blocks -= len(table.texts)
         return table
-
-
-def _same(table: BlockTable) -> BlockTable:
-    return table

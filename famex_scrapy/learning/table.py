@@ -16,10 +16,10 @@ from famex_scrapy.learning.measures import TextMeasures, measure
 from famex_scrapy.learning.outline import Outline, outline
 from famex_scrapy.page.blocks import Blocks
 from famex_scrapy.page.keys import LONGEST_KEY, file_key, masked_key
+from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.page.pager import find_pager
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.parser import Element, text_nodes
 from famex_scrapy.page.pictures import image_source
-from famex_scrapy.page.tags import Element, text_nodes
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import has_index_url

@@ -11,13 +11,13 @@ from famex_scrapy.learning.listings import listing_probability
 from famex_scrapy.learning.rarity import fingerprint, rarity_of
 from famex_scrapy.learning.site import Site, Track
 from famex_scrapy.learning.sites import Sites
-from famex_scrapy.learning.studying import FEWEST_PEERS, LISTING, Finding, Study
+from famex_scrapy.learning.studying import FEW_PEERS, LISTING, Finding, Study
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods.listings import Listings
-from famex_scrapy.methods.method import BodyReader, PageLoader, Wait
+from famex_scrapy.methods.method import BodyReader, Method, PageLoader, Wait
 from famex_scrapy.methods.posts import Posts
 from famex_scrapy.options import Options
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.store.base import Store
 from famex_scrapy.template.check import Doubt
 from famex_scrapy.template.entries import LONG_LIST
@@ -42,7 +42,7 @@ class _Tried(NamedTuple):
     reading: Reading
 
 
-class AutoMethod:
+class AutoMethod(Method):
     def __init__(self, options: Options, store: Store) -> None:
         self._sites, self._formats = Sites(store), options.wanted
         self._study = Study(self._sites)
@@ -126,14 +126,13 @@ class AutoMethod:
         if reading.misses_a_field and track.may_search:
             reading = self._read(page, replace(track.template, sources=None)) or reading
         site.observe(track, reading, is_test=True)
-        probability: float | None = 0.0
-        table = None
+        probability, table = 0.0, None
         if (shape := reading.listing_shape) is not None:
-            if (probability := track.known_verdict(shape)) is None:
+            if (known := track.known_verdict(shape)) is None:
                 table = block_table(page)
-                probability = listing_probability(table, self._sites.dictionary(host))
-                site.note_verdict(track, shape, probability)
-        assert probability is not None
+                known = listing_probability(table, self._sites.dictionary(host))
+                site.note_verdict(track, shape, known)
+            probability = known
         if probability < _LISTING_IN_TEMPLATE and track.wants_sample(site.examined):
             finding = self._study.one_page(table or block_table(page), host)
             if finding.track and finding.listing_probability < LISTING:
@@ -151,7 +150,7 @@ class AutoMethod:
             self._study.expect(page.page, table)
             return Wait(fingerprint(table))
         is_plain = probability >= _SURE_LISTING and len(table.texts) > LONG_LIST
-        if rarity_of(table, dictionary).peers < max(self._quorum, FEWEST_PEERS) and not is_plain:
+        if rarity_of(table, dictionary).peers < max(self._quorum, FEW_PEERS) and not is_plain:
             self._study.expect(page.page, table)
             return Wait(None)
         self._sites.count(host, table)
@@ -177,9 +176,8 @@ class AutoMethod:
         """Read a page by the template that it taught, or else by one that explains it."""
         site = self._sites.site(host)
         if not (finding.track and finding.has_own_body):
-            for track, reading in reversed(
-                self._on_a_closer_look(page, site) if tried is None else tried
-            ):
+            tried = self._on_a_closer_look(page, site) if tried is None else tried
+            for track, reading in reversed(tried):
                 if reading.check.doubt is not Doubt.UNEXPLAINED:
                     return self._body(page, host, track, reading, finding)
         if finding.track:
@@ -189,9 +187,8 @@ class AutoMethod:
                 if own.check.unexplained > own.check.body_size and template.drop:
                     # A selector has found more in the page than it did in the page's sample.
                     whole = self._read(page, replace(template, drop={}), exact=False) or own
-                    own = whole._replace(
-                        body=whole.body.with_verdict(doubt=Doubt.UNEXPLAINED.value)
-                    )
+                    doubted = whole.body.with_verdict(doubt=Doubt.UNEXPLAINED.value)
+                    own = whole._replace(body=doubted)
                 return self._body(page, host, finding.track, own, finding)
         is_listing = self._is_listing(finding.listing_probability, site, None)
         return self._listings.without_template(page, host, finding.listing_probability, is_listing)
@@ -199,11 +196,8 @@ class AutoMethod:
     def _body(
         self, page: ParsedPage, host: str, track: Track, reading: Reading, finding: Finding
     ) -> Body:
-        site, template, probability = (
-            self._sites.site(host),
-            track.template,
-            finding.listing_probability,
-        )
+        site, template = self._sites.site(host), track.template
+        probability = finding.listing_probability
         if probability and self._is_listing(probability, site, template):
             if probability >= LISTING and template.drop and template.support > 1:
                 # The links that an article drops are what a listing is there for.
@@ -211,11 +205,7 @@ class AutoMethod:
             body = self._listings.in_template(reading.body, page, host, probability)
         else:
             body = self._posts.complete(reading, page, site, template)
-        signals = {
-            **body.verdict.signals,
-            "listing_probability": probability,
-            "doubts": track.doubts,
-        }
+        signals = dict(body.verdict.signals, listing_probability=probability, doubts=track.doubts)
         if finding.agreement is not None:
             signals["own_disagreement"] = 100 * (1 - finding.agreement)
         return body.with_verdict(signals=signals)

@@ -4,7 +4,7 @@ from itertools import compress
 
 from famex_scrapy.body import Body
 from famex_scrapy.learning.forest import forest
-from famex_scrapy.page.sentences import ends_sentence
+from famex_scrapy.page.text import ends_sentence
 
 # So many of a body's first blocks show whether it is prose.
 _BLOCKS_READ = 30

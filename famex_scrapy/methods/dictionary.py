@@ -9,15 +9,14 @@ from famex_scrapy.family.families import Family
 from famex_scrapy.fields.headlines import find_headline
 from famex_scrapy.learning.rarity import fingerprint
 from famex_scrapy.learning.table import block_table
-from famex_scrapy.methods.method import BodyReader, PageLoader, Wait
+from famex_scrapy.methods.method import BodyReader, Method, PageLoader, Wait
 from famex_scrapy.methods.published import SPAN_REASONS, body_of, link_labels
 from famex_scrapy.options import Options
 from famex_scrapy.page.keys import NOT_TEXT, exact_key, masked_key
-from famex_scrapy.page.parsed import ParsedPage
-from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.page import ParsedPage
+from famex_scrapy.page.text import size_of
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.shelf import Shelf
-from famex_scrapy.template.template import Template
 
 _LABEL = re.compile(r"^.{1,12}?[:：]\s*")
 
@@ -32,22 +31,14 @@ def body_boundaries(
     strings: Sequence[str], dictionary: Dictionary, threshold: float
 ) -> tuple[int, int]:
     """Step 5. Step 6 outputs all that lies between, frequent strings too."""
-    rare = [
-        at for at, string in enumerate(strings) if not is_boilerplate(string, dictionary, threshold)
-    ]
+    rare = [at for at, s in enumerate(strings) if not is_boilerplate(s, dictionary, threshold)]
     return (rare[0], rare[-1] + 1) if rare else (0, 0)
 
 
-class DictionaryMethod:
+class DictionaryMethod(Method):
     def __init__(self, options: Options, store: Store) -> None:
         self._options = options
-        self._dictionaries = Shelf(
-            store,
-            "dictionary:dictionary",
-            Dictionary.from_json,
-            lambda _: Dictionary(),
-            STRINGS_IN_MEMORY,
-        )
+        self._dictionaries = Shelf(store, "dictionary:dictionary", Dictionary, STRINGS_IN_MEMORY)
 
     def take(self, page: ParsedPage, family: Family) -> Body | Wait | None:
         if page.clean_tree.is_blank:
@@ -63,18 +54,14 @@ class DictionaryMethod:
             _count_once(page.blocks.texts, link_labels(page.clean_tree), dictionary)
         return lambda _, page: self._body(page, dictionary, count=False)
 
-    def templates(self, host: str) -> list[Template]:
-        return []
-
     def dictionary(self, family: Family) -> Dictionary:
         return self._dictionaries.get(family.key)
 
     def save(self, family: Family | None = None) -> None:
-        self._dictionaries.save(family.key) if family else self._dictionaries.save_all()
+        self._dictionaries.save(family.key if family else None)
 
     def _body(self, page: ParsedPage, dictionary: Dictionary, *, count: bool) -> Body:
-        tree = page.clean_tree
-        blocks = page.blocks  # step 2
+        tree, blocks = page.clean_tree, page.blocks  # step 2
         if count:
             _count_once(blocks.texts, link_labels(tree), dictionary)
         kept = range(*body_boundaries(blocks.texts, dictionary, self._options.threshold))

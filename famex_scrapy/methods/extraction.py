@@ -19,9 +19,8 @@ from famex_scrapy.options import Options
 from famex_scrapy.page.limits import OverLimitError, check_source
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.navbar import Navbar, find_navbar
-from famex_scrapy.page.page import Page
+from famex_scrapy.page.page import Page, ParsedPage
 from famex_scrapy.page.pager import find_pager
-from famex_scrapy.page.parsed import ParsedPage
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.store.base import Store
 

@@ -8,18 +8,11 @@ from famex_scrapy.fields.titles import declared_title
 from famex_scrapy.learning.sites import Sites
 from famex_scrapy.methods.published import SPAN_REASONS, link_labels
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.parsed import ParsedPage
-from famex_scrapy.page.sentences import ends_sentence, size_of
+from famex_scrapy.page.page import ParsedPage
+from famex_scrapy.page.text import ends_sentence, size_of
 from famex_scrapy.page.tree import Tree
+from famex_scrapy.template import entries as lists
 from famex_scrapy.template.check import Doubt
-from famex_scrapy.template.entries import (
-    FEWEST_ENTRIES,
-    LONG_LIST,
-    Entry,
-    find_entries,
-    match_list,
-    records_of,
-)
 from famex_scrapy.template.matching import Match
 from famex_scrapy.template.reading import read
 from famex_scrapy.template.repeats import Likeness
@@ -42,9 +35,9 @@ class Listings:
         if not (site := self._sites.site(host)).lists:
             return None
         tree, template = page.tree, site.listing_template(site.lists)
-        if not (entries := match_list(tree, template, self._sites.dictionary(host))):
+        if not (entries := lists.match_list(tree, template, self._sites.dictionary(host))):
             return None
-        records = self._records(entries, page, host)
+        records = self._records(entries, page)
         reading = read(Match(template, tree, [entry.box for entry in entries], []), self._formats)
         if not reading or reading.check.doubt is Doubt.UNEXPLAINED:
             return None
@@ -54,29 +47,24 @@ class Listings:
     def without_template(
         self, page: ParsedPage, host: str, probability: float, is_listing: bool
     ) -> Body:
-        tree, dictionary = page.clean_tree, self._sites.dictionary(host)
-        blocks = page.blocks
-        kept = _best_span(blocks.texts, dictionary)
+        tree, blocks = page.clean_tree, page.blocks
+        kept = _best_span(blocks.texts, self._sites.dictionary(host))
         site_names = self._sites.site(host).listing_template(()).site_names
         fields = Fields(declared_title(tree, site_names))
         body = Body(_verdict(probability, SPAN_REASONS, is_listing=is_listing), fields=fields)
         if is_listing:
-            body, is_listed = self._with_list(
-                body, blocks.texts[kept.start : kept.stop], page, host, probability
-            )
+            span = blocks.texts[kept.start : kept.stop]
+            body, is_listed = self._with_list(body, span, page, host, probability)
             if is_listed:
                 return body
-        blocks = between_ends(blocks, kept)
-        return body._replace(
-            content=content_of(tree.body, blocks, kept, tree.base_url, self._formats)
-        )
+        inner = between_ends(blocks, kept)
+        content = content_of(tree.body, inner, kept, tree.base_url, self._formats)
+        return body._replace(content=content)
 
     def in_template(self, found: Body, page: ParsedPage, host: str, probability: float) -> Body:
         """Return what an article's template has *found* of a listing."""
         fields = Fields(found.fields.title, attachments=found.fields.attachments)
-        found = found.with_verdict(is_listing=True, doubt=None)._replace(
-            fields=fields, records=Records()
-        )
+        found = Body(found.verdict._replace(is_listing=True, doubt=None), found.content, fields)
         return self._with_list(found, found.content.blocks, page, host, probability)[0]
 
     def _with_list(
@@ -84,19 +72,16 @@ class Listings:
     ) -> tuple[Body, bool]:
         """Put the main list in the place of the *blocks* that were found. Tell whether it is."""
         # A template may know its text better than we.
-        is_trimmed = found.verdict.method == "template" or len(blocks) > LONG_LIST
+        is_trimmed = found.verdict.method == "template" or len(blocks) > lists.LONG_LIST
         if is_trimmed and "entries" not in self._formats:
             return found, False
-        tree, site, dictionary = (
-            page.clean_tree,
-            self._sites.site(host),
-            self._sites.dictionary(host),
-        )
-        entries = find_entries(tree, dictionary)
-        found = found._replace(records=self._records(entries, page, host))
+        tree, site = page.clean_tree, self._sites.site(host)
+        dictionary = self._sites.dictionary(host)
+        entries = lists.find_entries(tree, dictionary)
+        found = found._replace(records=self._records(entries, page))
         if is_trimmed or not entries:
             return found, False
-        if probability >= _SURE and len(entries) >= FEWEST_ENTRIES:
+        if probability >= _SURE and len(entries) >= lists.FEWEST_ENTRIES:
             site.add_list(Likeness()[entries[0].link])
         boxes = [entry.box for entry in entries]
         reading = read(Match(site.listing_template(()), tree, boxes, []), self._formats)
@@ -106,8 +91,9 @@ class Listings:
         found = found.with_verdict(reasons=reading.body.verdict.reasons)
         return found._replace(content=reading.body.content), True
 
-    def _records(self, entries: list[Entry], page: ParsedPage, host: str) -> Records:
-        return Records(entries=records_of(entries, page.tree) if "entries" in self._formats else ())
+    def _records(self, entries: list[lists.Entry], page: ParsedPage) -> Records:
+        are_wanted = "entries" in self._formats
+        return Records(entries=lists.records_of(entries, page.tree) if are_wanted else ())
 
 
 def _verdict(probability: float, reasons: Reasons, *, is_listing: bool) -> Verdict:
@@ -123,7 +109,7 @@ def _has_much_beside(blocks: set[str], tree: Tree, dictionary: Dictionary) -> bo
 
 
 def _best_span(texts: list[str], dictionary: Dictionary) -> range:
-    """Rare text gains and frequent text costs."""
+    """Return the run of blocks in which rare text outweighs frequent text by the most."""
     most, counts = max(1, _BOILERPLATE_SHARE * dictionary.pages), dictionary.counts
     best, span, gain, start = 0, range(0), 0, 0
     for end, key in enumerate(map(masked_key, texts), 1):

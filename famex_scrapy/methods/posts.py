@@ -7,7 +7,7 @@ from famex_scrapy.body import Body
 from famex_scrapy.learning.post_selectors import discover_posts
 from famex_scrapy.learning.site import Site
 from famex_scrapy.methods.method import PageLoader
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.template.cutting import cut_out
 from famex_scrapy.template.matching import match
 from famex_scrapy.template.reading import Reading, read

@@ -32,9 +32,8 @@ def body_of(
     pointers = link_labels(tree) - {link["label"] for link in files}
     linked = [block for block in blocks if block in pointers]
     is_listing = len(linked) >= _LISTING_LINKS and 2 * len("".join(linked)) > len("".join(blocks))
-    return Body(
-        verdict._replace(is_listing=is_listing), content, Fields(title, *credits, {}, files)
-    )
+    fields = Fields(title, **credits, attachments=files)
+    return Body(verdict._replace(is_listing=is_listing), content, fields)
 
 
 def link_labels(tree: Tree) -> set[str]:

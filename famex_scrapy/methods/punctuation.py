@@ -5,27 +5,42 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from fractions import Fraction
+from itertools import takewhile
+from operator import eq
+from typing import Any
 
 from famex_scrapy.body import Body, Reasons, Verdict, between_ends, content_of
-from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.family.families import Family
 from famex_scrapy.fields.headlines import find_headline
-from famex_scrapy.methods.method import BodyReader, PageLoader
+from famex_scrapy.methods.method import BodyReader, Method, PageLoader
 from famex_scrapy.methods.published import body_of
 from famex_scrapy.options import Options
 from famex_scrapy.page.blocks import read_blocks
-from famex_scrapy.page.parsed import ParsedPage
-from famex_scrapy.page.paths import Path, text_paths
-from famex_scrapy.page.sentences import count_full_stops
-from famex_scrapy.page.tags import Element, Text
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.page import ParsedPage
+from famex_scrapy.page.parser import Element, Text, text_nodes
+from famex_scrapy.page.text import count_full_stops, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.store.base import Store
-from famex_scrapy.template.template import Template
 
+Path = tuple[str, ...]
 # How many other nodes check the richest one. The method leaves the number open.
 _WITNESSES = 4
 _REASONS = Reasons("its path is like the sentences' path", "its path is unlike the sentences' path")
+
+
+def text_paths(body: Element) -> list[tuple[Text, Path]]:
+    """Method B, step 1. A path runs from the root to the text node itself."""
+    # Equal paths are one tuple, or a deep page would need memory for each node's.
+    paths: list[Path] = [("html", "body", "#text")]
+    numbers: dict[tuple[int, str], int] = {}
+    number_of: dict[Any, int] = {body: 0}
+    for element in body.iter_elements():
+        parent = number_of[element.parent]
+        number = number_of[element] = numbers.setdefault((parent, element.tag), len(paths))
+        if number == len(paths):
+            paths.append((*paths[parent][:-1], element.tag, "#text"))
+    nodes = (node for node in text_nodes(body) if not node.data.isspace())
+    return [(node, paths[number_of[node.parent]]) for node in nodes]
 
 
 def sample_path(nodes: Sequence[tuple[str, Path]]) -> Path:
@@ -41,11 +56,7 @@ def sample_path(nodes: Sequence[tuple[str, Path]]) -> Path:
 
 def path_similarity(one: Path, other: Path) -> Fraction:
     """Twice the nodes that match from the root, over the sum of both lengths."""
-    matching = 0
-    for ours, theirs in zip(one, other, strict=False):
-        if ours != theirs:
-            break
-        matching += 1
+    matching = sum(takewhile(bool, map(eq, one, other)))
     return Fraction(2 * matching, len(one) + len(other))
 
 
@@ -63,7 +74,7 @@ def judged_nodes(body: Element) -> list[tuple[Text, bool]]:
     return [(node, is_kept[path]) for node, path in nodes]
 
 
-class PunctuationMethod:
+class PunctuationMethod(Method):
     """One page is all that it needs, so it holds none and stores nothing."""
 
     def __init__(self, options: Options, store: Store) -> None:
@@ -88,12 +99,3 @@ class PunctuationMethod:
         content = content_of(root, between_ends(blocks, span), span, tree.base_url, self._formats)
         verdict = Verdict("punctuation", _REASONS, {"by_punctuation": 1})
         return body_of(content, verdict, tree, headline, strings)
-
-    def templates(self, host: str) -> list[Template]:
-        return []
-
-    def dictionary(self, family: Family) -> Dictionary:
-        return Dictionary()
-
-    def save(self, family: Family | None = None) -> None:
-        pass

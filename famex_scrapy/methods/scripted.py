@@ -9,7 +9,7 @@ from famex_scrapy.fields.clues import Clues
 from famex_scrapy.fields.linked_data import LinkedData
 from famex_scrapy.fields.sources import read_credits
 from famex_scrapy.methods.selected import body_of_markup
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.page.scripted import PLACEHOLDER, is_shell
 from famex_scrapy.page.text import only_letters
 
@@ -31,7 +31,7 @@ def scripted_body(found: Body, page: ParsedPage, formats: Collection[str]) -> Bo
     if page.head.json_ld and (markup := _missing_body(page, blocks, length)):
         if verdict.method is None or verdict.is_listing:  # no credits have been read then
             credits = read_credits(Clues(page.clean_tree))
-            found = found._replace(fields=fields._replace(**credits._asdict()))
+            found = found._replace(fields=fields._replace(**credits))
         return body_of_markup(markup, "linked_data", found, page.head.base_url, formats)
     if length >= _LONGEST_FOOTER or fields.attachments:
         return found
@@ -54,9 +54,8 @@ def _missing_body(page: ParsedPage, blocks: Sequence[str], shown_length: int) ->
     if len(stated) < _SHORTEST_BODY or shown_length > max(len(stated) / 2, _LONGEST_FOOTER):
         return None
     if not _TAG.search(stated):
-        stated = "".join(
-            f"<p>{html.escape(html.unescape(line))}</p>" for line in stated.split("\n")
-        )
+        lines = html.escape(html.unescape(stated)).split("\n")
+        stated = "".join(f"<p>{line}</p>" for line in lines)
     letters = only_letters(html.unescape(re.sub(r"<[^<>]*>", "", stated)))
     starts = [n * (len(letters) - _PROBE_LENGTH) // _PROBES for n in range(_PROBES)]
 

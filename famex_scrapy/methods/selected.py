@@ -17,8 +17,7 @@ from famex_scrapy.option_values import HostSelectors
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.links import attachments_around
-from famex_scrapy.page.page import Page
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.page import Page, ParsedPage
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import ascii_host
@@ -44,8 +43,6 @@ def check_selectors(by_host: Mapping[str, HostSelectors]) -> None:
 
 def selectors_for(host: str, by_host: Mapping[str, HostSelectors]) -> HostSelectors | None:
     """Look *host* up with its port, then without, then by each domain above it."""
-    if not by_host:
-        return None
     host = ascii_host(host)
     labels = host.rsplit(":", 1)[0].split(".")
     names = [host, *(".".join(labels[start:]) for start in range(len(labels)))]
@@ -98,19 +95,13 @@ def with_selected(
     }
     if found["published"] and (body.fields.published or "").startswith(found["published"]):
         found["published"] = body.fields.published  # the head may add the time
-    stated: dict[str, Any] = {
-        name: value
-        for name, value in found.items()
-        if value and (name == "title" or not body.verdict.is_listing)
-    }
+    wanted = ("title",) if body.verdict.is_listing else _METADATA
+    stated: dict[str, Any] = {name: found[name] for name in wanted if found[name]}
     found["body"] = page.selected
     # Listings and empty pages are not what the selectors were written for.
-    missed = [
-        key for key, value in found.items() if is_article and getattr(selectors, key) and not value
-    ]
-    return body.with_verdict(missed_selectors=missed)._replace(
-        fields=body.fields._replace(**stated)
-    )
+    missed = [key for key in found if is_article and getattr(selectors, key) and not found[key]]
+    body = body.with_verdict(missed_selectors=missed)
+    return body._replace(fields=body.fields._replace(**stated))
 
 
 def _texts(chosen: list[Selector], name: str) -> list[str]:
@@ -144,21 +135,14 @@ def body_of_markup(
 
 
 def _select(document: Selector, selector: str) -> SelectorList[Selector]:
-    return (
-        document.xpath(selector) if selector.startswith(_XPATH_STARTS) else document.css(selector)
-    )
+    return (document.xpath if selector.startswith(_XPATH_STARTS) else document.css)(selector)
 
 
 def _outermost(chosen: list[Selector]) -> list[Selector]:
     elements = {found.root: found for found in chosen if _is_element(found)}
-    return [
-        found
-        for found in chosen
-        if not _is_element(found)
-        or (
-            elements[found.root] is found and elements.keys().isdisjoint(found.root.iterancestors())
-        )
-    ]
+    roots = set(elements)
+    outer = {id(e) for root, e in elements.items() if roots.isdisjoint(root.iterancestors())}
+    return [found for found in chosen if id(found) in outer or not _is_element(found)]
 
 
 def _markup(found: Selector) -> str:

@@ -1,12 +1,11 @@
 """Tell whether a page is new, changed or unchanged since its last delivered item."""
 
-from collections.abc import Callable
 from itertools import islice
 
 from famex_scrapy.body import Body
 from famex_scrapy.duplicates.index import matches_unsigned_record
 from famex_scrapy.duplicates.signature import Text
-from famex_scrapy.errors import StoreError
+from famex_scrapy.errors import OnFailure
 from famex_scrapy.monitoring.versions import Version, Visit
 from famex_scrapy.page.urls import page_key
 from famex_scrapy.store.base import Store
@@ -19,7 +18,7 @@ _BATCH = 500
 class Changes:
     """A delivered page's version reaches the store only at `confirm`, when its item is safe."""
 
-    def __init__(self, store: Store, on_failure: Callable[[StoreError], None]) -> None:
+    def __init__(self, store: Store, on_failure: OnFailure) -> None:
         self._store = store
         self._unconfirmed = SqliteStore(None, on_failure)
 

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from famex_scrapy.body import Body
 from famex_scrapy.item import BodyItem
 
-# What can be wrong with a page, the gravest first, each with how much a host suffers from it.
+# What can be wrong with a page, the gravest first: its weight for a host, and its wording.
 FAULTS = {
-    "empty": 1.0,
-    "garbled": 1.0,
-    "missed": 0.8,
-    "unsure": 0.8,
-    "repeated": 0.8,
-    "doubted": 0.5,
-    "short": 0.5,
-    "untitled": 0.5,
-    "undated": 0.05,  # manuals and shops have no dates
+    "empty": (1.0, "are empty or refused"),
+    "garbled": (1.0, "are garbled"),
+    "missed": (0.8, "miss your selector"),
+    "unsure": (0.8, "have a low confidence"),
+    "repeated": (0.8, "repeat one text"),
+    "doubted": (0.5, "are doubted"),
+    "short": (0.5, "have hardly any text"),
+    "untitled": (0.5, "have no title"),
+    "undated": (0.05, "have no date"),  # manuals and shops have none
 }
 _LOW_CONFIDENCE = 0.5
 # In characters.
@@ -112,9 +112,8 @@ class Tally:
         pages, order = [*self.worst, page], list(FAULTS)
         if len(pages) > _WORST_PAGES:
             faults = Counter(page.fault for page in pages)
-            pages.remove(
-                max(reversed(pages), key=lambda p: (faults[p.fault], order.index(p.fault)))
-            )
+            spare = max(reversed(pages), key=lambda p: (faults[p.fault], order.index(p.fault)))
+            pages.remove(spare)
         self.worst = sorted(pages, key=lambda page: order.index(page.fault))
 
 

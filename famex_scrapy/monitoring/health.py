@@ -15,24 +15,13 @@ _MOST_HOSTS = 20_000
 _NEEDS_A_LOOK = 0.15
 _WORTH_NAMING = 0.03
 # One bad page of one is less sure than ten of ten: shares count as if so many good ones were added.
-_GOOD_PAGES_ASSUMED = 1
+_GOOD_ASSUMED = 1
 # Fewer pages say nothing by their proportions.
 _FEWEST_COMPARED = 5
 _FEWEST_LISTINGS = 10
 _USUAL_CONFIDENCE = 0.92
 # What a crawl's order and a day's news change by chance.
 _USUAL_RISE, _USUAL_FALL = 0.1, 0.3
-_PAGES_THAT = {
-    "empty": "are empty or refused",
-    "garbled": "are garbled",
-    "missed": "miss your selector",
-    "unsure": "have a low confidence",
-    "repeated": "repeat one text",
-    "doubted": "are doubted",
-    "short": "have hardly any text",
-    "untitled": "have no title",
-    "undated": "have no date",
-}
 
 _Finding = tuple[float, str]
 
@@ -107,8 +96,8 @@ def _in_this_run(now: Figures) -> Iterator[_Finding]:
     pages = now.pages - now.listings
     for fault, share in now.shares.items():
         if share:
-            weight = FAULTS[fault] * share * pages / (pages + _GOOD_PAGES_ASSUMED)
-            yield weight, f"{round(share * pages)} of {pages} pages {_PAGES_THAT[fault]}"
+            (weight, wording), bad = FAULTS[fault], share * pages
+            yield weight * bad / (pages + _GOOD_ASSUMED), f"{round(bad)} of {pages} pages {wording}"
     if now.confidence is not None and now.articles >= _FEWEST_COMPARED:
         yield max(0, _USUAL_CONFIDENCE - now.confidence), f"mean confidence is {now.confidence:.2f}"
     if now.listings >= _FEWEST_LISTINGS and not pages:
@@ -126,11 +115,8 @@ def _since(before: Figures, now: Figures) -> Iterator[_Finding]:
     if now.articles < _FEWEST_COMPARED:
         return
     for fault, share in now.shares.items():
-        if (rise := share - (earlier := before.shares.get(fault, 0))) > _USUAL_RISE:
-            yield (
-                0.8 * rise,
-                f"pages that {_PAGES_THAT[fault]} rose from {earlier:.0%} to {share:.0%}",
-            )
+        if (rise := share - (was := before.shares.get(fault, 0))) > _USUAL_RISE:
+            yield 0.8 * rise, f"pages that {FAULTS[fault][1]} rose from {was:.0%} to {share:.0%}"
     if (fall := (before.confidence or 0) - (now.confidence or 0)) > _USUAL_RISE:
         yield 2 * fall, f"confidence fell from {before.confidence:.2f} to {now.confidence:.2f}"
     if (fall := 1 - now.usual_length / max(1, before.usual_length)) > 1.5 * _USUAL_FALL:

@@ -74,15 +74,13 @@ class Visit:
     def __init__(self, body: Body) -> None:
         self._body = body
         self._title = _plain([body.fields.title or ""])[0][:_LONGEST_TITLE]
-        self._parts = _plain(body.content.blocks) + [
-            _file(link["url"]) for link in body.fields.attachments
-        ]
+        files = [_file(link["url"]) for link in body.fields.attachments]
+        self._parts = _plain(body.content.blocks) + files
         stated = body.fields.properties
         self._properties = dict(zip(stated, _plain(stated.values()), strict=True))
         self._length = sum(map(len, self._parts))
-        self._whole = _long_digest(
-            [self._title, "".join(self._parts), *sorted(self._properties.values())]
-        )
+        values = sorted(self._properties.values())
+        self._whole = _long_digest([self._title, "".join(self._parts), *values])
 
     def version(self) -> Version:
         return Version(
@@ -113,16 +111,12 @@ class Visit:
 
     def _parts_differ(self, old: Version) -> bool:
         # On the very same page, a template that drops a part of a line gives unknown blocks.
-        if (
-            old.page == _long_digest(self._page)
-            and self._body.verdict.method not in _BEYOND_THE_PAGE
-        ):
+        is_shown = self._body.verdict.method not in _BEYOND_THE_PAGE
+        if is_shown and old.page == _long_digest(self._page):
             return self._length > 2 * old.length
         parts = list(map(_digest, self._parts))
         added, removed = Counter(parts) - Counter(old.parts), Counter(old.parts) - Counter(parts)
-        if not (
-            added.keys() <= {*old.outside} and removed.keys() <= {*map(_digest, self._outside)}
-        ):
+        if added.keys() - old.outside or removed.keys() - map(_digest, self._outside):
             return True
         # If most of the text has never been delivered, the user needs it, whoever is to blame.
         gained = sum(len(text) for text, d in zip(self._parts, parts, strict=True) if d in added)

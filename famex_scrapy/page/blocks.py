@@ -7,7 +7,7 @@ from itertools import accumulate, compress, count, repeat
 from operator import attrgetter, contains
 from typing import NamedTuple
 
-from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
+from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text
 from famex_scrapy.page.text import tidy, without_controls
 
 # The parser lets no NUL into a text, so a page cannot forge this mark.
@@ -74,9 +74,7 @@ def _blocks_of(strings: list[str], code: set[str], images: list[Element]) -> Blo
         strings[place] = strings[place].replace(_PICTURE_MARK, "")
     places = list(compress(count(), map(str.strip, strings)))
     filled = map(strings.__getitem__, places)
-    texts = (
-        [trim_code(s) if s in code else tidy(s) for s in filled] if code else [*map(tidy, filled)]
-    )
+    texts = [trim_code(text) if code and text in code else tidy(text) for text in filled]
     if not all(texts):  # some had nothing but control characters
         places, texts = list(compress(places, texts)), list(filter(None, texts))
     before = [bisect_left(places, place) for place in image_places]

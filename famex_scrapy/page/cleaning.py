@@ -7,24 +7,20 @@ classes that it deals with are there.
 from contextlib import suppress
 from operator import attrgetter
 
+from turbohtml.clean import strip_comments_node
+
+from famex_scrapy.page import visibility
 from famex_scrapy.page.blocks import excerpt
 from famex_scrapy.page.limits import check_contents, check_elements
 from famex_scrapy.page.notation import code, footnotes, formulas
+from famex_scrapy.page.notation.code import label_panels
 from famex_scrapy.page.notation.raw_tex import mark_raw_tex
 from famex_scrapy.page.notation.scripts import spell_scripts
-from famex_scrapy.page.notation.tabs import label_panels
+from famex_scrapy.page.parser import CODE_TAGS, Element
 from famex_scrapy.page.scripted import asks_for_scripts, use_fallbacks
 from famex_scrapy.page.sought import Sought, class_names
-from famex_scrapy.page.tags import CODE_TAGS, Element
-from famex_scrapy.page.toolkit import strip_comments_node
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.page.visibility import (
-    MAYBE_HIDDEN,
-    NO_TEXT,
-    empty_non_text,
-    remove_heading_controls,
-    remove_hidden,
-)
+from famex_scrapy.page.visibility import MAYBE_HIDDEN, NO_TEXT
 
 _TELLING_TAGS = (*NO_TEXT, *CODE_TAGS, *formulas.SIGNAL_TAGS, "code", "sup", "sub", "img", "a")
 _TAGS_TO_CLEAN = (*NO_TEXT, *formulas.SIGNAL_TAGS, "sup", "sub")
@@ -72,10 +68,10 @@ def clean(body: Element, tree: Tree) -> dict[str, Element]:
     if has_code:
         label_panels(body, classes)
     if not NO_TEXT.isdisjoint(tags):
-        empty_non_text(body)
+        visibility.empty_non_text(body)
     if "a" in tags:
-        remove_heading_controls(body)
-    removed = remove_hidden(body, classes, tree.body)
+        visibility.remove_heading_controls(body)
+    removed = visibility.remove_hidden(body, classes, tree.body)
     if body == tree.body:
         tree.hidden = [string for node in removed for string in node.stripped_strings]
     check_contents(body, tree.html)

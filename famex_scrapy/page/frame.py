@@ -1,6 +1,6 @@
 """Tell whether an element stands in a sidebar, a menu or a footer rather than in the article."""
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 from famex_scrapy.vocabulary import FRAME
 
 

@@ -4,7 +4,7 @@ import re
 
 from xxhash import xxh64_hexdigest
 
-from famex_scrapy.page.sentences import ends_sentence
+from famex_scrapy.page.text import ends_sentence
 
 # Longer strings are kept as their start, for the report, and a hash.
 LONGEST_KEY = 64

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 
 _MOST_ELEMENTS = 450_000
 # A page of more characters than this has less room for elements, and may have no more text.

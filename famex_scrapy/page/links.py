@@ -6,7 +6,7 @@ from itertools import islice
 
 from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.keys import file_key
-from famex_scrapy.page.tags import Element, attribute_reader
+from famex_scrapy.page.parser import Element, attribute_reader
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.vocabulary import FRAME
@@ -21,6 +21,7 @@ DOCUMENT_NAME = re.compile(rf"\.(?i:{_EXTENSIONS})(?![A-Za-z0-9])")
 _TARGETS = attribute_reader("descendant::a/@href")
 # A notice's list of files stands at most this many levels above its container.
 _LEVELS_BESIDE = 4
+_AROUND_PAGES = f"{FRAME},header"
 
 
 def attachments_around(
@@ -40,10 +41,8 @@ def attachments_around(
     found: dict[str, tuple[bool, Link]] = {}
     for anchor in anchors:
         target, is_inside = anchor.attr("href") or "", not inside.isdisjoint(anchor.ancestors)
-        if is_inside or not (
-            file_key(target) in boilerplate
-            or is_in_frame(anchor, containers[0], frame=f"{FRAME},header")
-        ):
+        is_shared = file_key(target) in boilerplate
+        if is_inside or not (is_shared or is_in_frame(anchor, containers[0], frame=_AROUND_PAGES)):
             if url := absolute_url(base_url, target):
                 _, link = found.setdefault(url, (is_inside, {"url": url, "label": ""}))
                 link["label"] = link["label"] or tidy(anchor.text or anchor.attr("title") or "")

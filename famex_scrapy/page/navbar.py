@@ -4,7 +4,7 @@ from itertools import islice
 
 from xxhash import xxh32_hexdigest
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 
 Navbar = tuple[str, ...]
 

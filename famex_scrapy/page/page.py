@@ -1,12 +1,17 @@
-"""A page as it comes in, before any parsing."""
+"""A page as it comes in, and while one call works on it. Parsing it again is cheap."""
 
 import re
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from scrapy.http import HtmlResponse, Response, TextResponse
 from w3lib.encoding import html_to_unicode
 
+from famex_scrapy.page.blocks import Blocks, read_blocks
+from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.text import without_controls
+from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import host_of
 
 # Text has hardly any control characters; compressed or random bytes are a tenth of them.
@@ -32,6 +37,10 @@ class Page(NamedTuple):
         return host_of(self.url)
 
 
+# Returns a released page, unless another process has it.
+MaybePage = Callable[[], Page | None]
+
+
 def is_page(response: Response) -> bool:
     return isinstance(response, HtmlResponse) and 200 <= response.status < 300
 
@@ -54,9 +63,8 @@ def read_page(
     if isinstance(content, str) and size <= max_size < 4 * size:
         size = len(content.encode(errors="replace"))
     if size > max_size:
-        return refused(
-            f"over the size limit of {max_size} bytes. Raise FAMEX_MAX_PAGE_SIZE to read it"
-        )
+        limit = f"the size limit of {max_size} bytes"
+        return refused(f"over {limit}. Raise FAMEX_MAX_PAGE_SIZE to read it")
     if isinstance(content, str):
         html = content
     elif isinstance(content, TextResponse):
@@ -72,12 +80,38 @@ def read_page(
 
 
 def _is_binary(start: str) -> bool:
-    return start.startswith(_DOCUMENT_STARTS) or (
-        len(_CONTROL.findall(start)) > _BINARY_SHARE * len(start) and "<html" not in start.lower()
-    )
+    has_controls = len(_CONTROL.findall(start)) > _BINARY_SHARE * len(start)
+    return start.startswith(_DOCUMENT_STARTS) or (has_controls and "<html" not in start.lower())
 
 
 def _is_truncated(response: Response, html: str) -> bool:
     """A server that merely states a wrong length still sends the page's end."""
     broke_off = "dataloss" in response.flags or "download_stopped" in response.flags
     return broke_off and not _PAGE_END.search(html)
+
+
+class ParsedPage:
+    def __init__(self, page: Page) -> None:
+        self.page, self.url = page, page.url
+        self._tree = Tree(page.url, page.html)
+
+    @property
+    def head(self) -> Tree:
+        """The tree as it is now. Its title and meta tags can be read even if it is used up."""
+        return self._tree
+
+    @property
+    def tree(self) -> Tree:
+        """A whole tree: the bare one, unless somebody has asked for the clean one."""
+        if self._tree.is_used_up:
+            self._tree = Tree(self.url, self.page.html)
+        return self._tree
+
+    @property
+    def clean_tree(self) -> Tree:
+        return tree if (tree := self.tree).is_clean else cleaned(tree)
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        """Those of the whole clean tree."""
+        return read_blocks(self.clean_tree.body)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 from famex_scrapy.page.urls import absolute_url
 
 # No article has more parts than this requested or waited for.
@@ -27,7 +27,9 @@ _STEP = re.compile(
     r"|(?:page|página) \w+|suivante?|siguiente|далее|назад)?\W*",
     re.I,
 )
-_IN_PAGER = re.compile(rf"{_NUMBERED.pattern}|{_STEP.pattern}|[\W\d]+", re.I)
+_PART_LABEL = re.compile(f"{_NUMBERED.pattern}|{_STEP.pattern}", re.I)
+_is_part_label = lru_cache(maxsize=1 << 12)(_PART_LABEL.fullmatch)
+_IN_PAGER = re.compile(rf"{_PART_LABEL.pattern}|[\W\d]+", re.I)
 _STOPS = frozenset("。！？.!?")
 _SCRIPT_CALL = re.compile(
     r"""\(\s*['"]?(\d{1,3})['"]?\s*,\s*['"]?(\d{1,3})['"]?\s*,\s*['"]([\w-]+)['"]"""
@@ -35,7 +37,7 @@ _SCRIPT_CALL = re.compile(
 _SCRIPT_COUNT = re.compile(r"""(?:countPage|pageCount|totalPages?)\s*=\s*['"]?(\d{1,3})""", re.I)
 _SCRIPT_CURRENT = re.compile(r"""(?:currentPage|curPage|pageIndex)\s*=\s*['"]?(\d{1,3})""", re.I)
 # In characters: what a pager says besides its links, as in "Page 2 of 3".
-LONGEST_CAPTION = 30
+_LONGEST_CAPTION = 30
 _LONGEST_SCRIPT = 6000
 
 
@@ -61,29 +63,23 @@ def remove_pager(body: Element, url: str, base_url: str) -> None:
         box.clear()
 
 
-@lru_cache(maxsize=1 << 12)
 def may_lead_to_a_part(label: str) -> bool:
-    return bool(label and (_NUMBERED.fullmatch(label) or _STEP.fullmatch(label)))
+    return 0 < len(label) <= _LONGEST_CAPTION and _is_part_label(label) is not None
 
 
 def _linked_pager(body: Element, url: str, base_url: str) -> tuple[Pager, list[Element]] | None:
     readings = list(_readings(absolute_url(url, "") or url))
     # Every part's URL has the end of the file's name, unless it is relative to this one's.
-    stems = {
-        w for key, _ in readings for w in _LAST_WORD.findall(quote(key.split("?")[0][-24:], "/:%"))
-    }
+    ends = (quote(key.split("?")[0][-24:], "/:%") for key, _ in readings)
+    stems = {word for end in ends for word in _LAST_WORD.findall(end)}
     selector = ",".join([*(f"a[href*='{stem}' i]" for stem in stems), _RELATIVE])
-    links = [
-        link
-        for link in body.select(selector)
-        if len(label := link.text.strip()) <= LONGEST_CAPTION and may_lead_to_a_part(label)
-    ]
+    links = [link for link in body.select(selector) if may_lead_to_a_part(link.text.strip())]
     found = filter(None, (_pager_of(links, *reading, base_url) for reading in readings if links))
     return max(found, key=lambda pair: len(pair[0].urls), default=None)
 
 
 def is_pager_label(label: str) -> bool:
-    return len(label) <= LONGEST_CAPTION and bool(_STEP.fullmatch(label))
+    return len(label) <= _LONGEST_CAPTION and bool(_STEP.fullmatch(label))
 
 
 def _readings(url: str) -> Iterator[tuple[str, int]]:
@@ -120,11 +116,7 @@ def _pager_of(
     # Posts and chapters are numbered too. But a pager's labels are its numbers, and a bare "next"
     # counts only between a URL and that URL with a small number added.
     fits = all(0 <= label - number <= 1 for number, label in labels.items())
-    if (
-        not urls
-        or not fits
-        or not (labels or (own == 0 and min(urls) <= 2) or 0 < own <= MOST_PARTS)
-    ):
+    if not (urls and fits and (labels or (own == 0 and min(urls) <= 2) or 0 < own <= MOST_PARTS)):
         return None
     if labels.get(1) == 1:
         urls.setdefault(0, urls.pop(1))
@@ -139,7 +131,7 @@ def _box_of(link: Element) -> Element:
     while isinstance(parent := pager.parent, Element) and parent.tag != "body":
         strings = islice(parent.stripped_strings, 4 * MOST_PARTS)
         caption = "".join(s for s in strings if len(s) > 20 or not _IN_PAGER.fullmatch(s))
-        if len(caption) > LONGEST_CAPTION / 2 or caption[-1:] in _STOPS or parent.find("img"):
+        if len(caption) > _LONGEST_CAPTION / 2 or caption[-1:] in _STOPS or parent.find("img"):
             break
         pager = parent
     return pager
@@ -148,9 +140,8 @@ def _box_of(link: Element) -> Element:
 def _written_by_script(scripts: list[Element], url: str, key: str, own: int) -> Pager | None:
     """Such a script has the number of parts and of this one, and adds "_1" to the file's name."""
     stem = key.rpartition("/")[2]
-    for text in (
-        script.text for script in scripts if len(stem) > 2 and (not own or f"{stem}_" in url)
-    ):
+    may_be_part = len(stem) > 2 and (not own or f"{stem}_" in url)
+    for text in (script.text for script in scripts if may_be_part):
         if len(text) > _LONGEST_SCRIPT or stem not in text:
             continue
         calls = [(total, at) for total, at, name in _SCRIPT_CALL.findall(text) if name == stem]

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.keys import file_key
 from famex_scrapy.page.links import Link
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.vocabulary import FRAME
@@ -38,10 +38,8 @@ def image_source(image: Element) -> str:
         source = next(filter(None, map(image.attr, _LAZY_SOURCES)), None) or source
     if _is_real(source):
         return source
-    parent = image.parent
-    others = (
-        parent.select("source") if isinstance(parent, Element) and parent.tag == "picture" else []
-    )
+    picture = image.closest("picture")
+    others = picture.select("source") if picture else []
     for element in (image, *others):
         for offered in filter(None, map(element.attr, _SETS)):
             largest = max(_CANDIDATE.findall(offered), key=lambda c: float(c[1] or 1), default=None)
@@ -87,8 +85,5 @@ def pictures_beside(
 
 
 def _is_small(image: Element) -> bool:
-    for name in ("width", "height"):
-        pixels = image.attr(name)
-        if pixels and pixels.isdecimal() and len(pixels) < 4 and int(pixels) < _SMALLEST_PICTURE:
-            return True
-    return False
+    sides = filter(str.isdecimal, (image.attr("width") or "", image.attr("height") or ""))
+    return any(len(pixels) < 4 and int(pixels) < _SMALLEST_PICTURE for pixels in sides)

@@ -3,10 +3,9 @@
 import re
 from copy import deepcopy
 
+from famex_scrapy.page.parser import Element, parse_fragment
 from famex_scrapy.page.pictures import image_source
-from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tags import Element
-from famex_scrapy.page.toolkit import parse_fragment
+from famex_scrapy.page.text import size_of
 from famex_scrapy.vocabulary import FRAME, OVERLAYS
 
 _ASKS_FOR_SCRIPTS = re.compile(r"java\s?script|\bJS\b|启用脚本", re.I)
@@ -23,10 +22,8 @@ _MOUNTS = (
     "#app,#root,#__next,#__nuxt,#___gatsby,#svelte,#q-app,#app-mount,app-root,[data-reactroot],"
     "[ng-view],[ui-view],[id$='-root'],[id$='-app']"
 )
-_NAMED = ",".join(
-    f"[class*={word} i],[id*={word} i]"
-    for word in f"{OVERLAYS}|menu|nav|copyright|loading".split("|")
-)
+_NAMES = f"{OVERLAYS}|menu|nav|copyright|loading".split("|")
+_NAMED = ",".join(f"[class*={word} i],[id*={word} i]" for word in _NAMES)
 _AROUND_A_SHELL = f"{FRAME},header,[role=dialog],{_NAMED}"
 _NOT_THE_PAGES_OWN = f"a,h1,script,style,noscript,template,svg,button,{_AROUND_A_SHELL}"
 _MAIN = "h1,main,article"
@@ -72,9 +69,7 @@ def is_shell(body: Element, *, asks_for_scripts: bool) -> bool:
     is_short_page = own and body.find("h1") and not PLACEHOLDER.search(own)
     if is_short_page or size_of(own) >= _MOST_IN_A_SHELL:
         return False
-    return (
-        sum(not link.closest(_AROUND_A_SHELL) for link in body.iter_elements("a")) < _FEWEST_ENTRIES
-    )
+    return sum(not link.closest(_AROUND_A_SHELL) for link in body.find_all("a")) < _FEWEST_ENTRIES
 
 
 def _use_picture(fallback: Element, image: Element) -> None:

@@ -3,7 +3,7 @@
 import re
 from itertools import compress
 
-from famex_scrapy.page.tags import Element, attribute_reader
+from famex_scrapy.page.parser import Element, attribute_reader
 
 _TOP_COMMA = re.compile(r",(?![^(]*\))")
 _SIGN = re.compile(r"[^(\['\"]*?(?:\.|\[class\*=)([\w-]+)")

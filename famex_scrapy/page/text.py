@@ -1,6 +1,7 @@
-"""White space and control characters, as a browser treats them."""
+"""Plain text in any script: its white space, its control characters, its sentences and its size."""
 
 import re
+from collections.abc import Sequence
 
 # Browsers drop a source line break between characters of scripts that use no spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’"
@@ -12,6 +13,17 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufff
 _LONGEST_AT_ONCE = 1_000_000
 _NO_LETTER = re.compile(r"[\W_]+")
 _WITHIN_A_LINE = re.compile(r"(\w)( ?)(?=\w)")
+# Chinese, Devanagari, Arabic and Urdu, Armenian, Ethiopic, Myanmar, Khmer, Tibetan.
+UNAMBIGUOUS_STOPS = "。！？｡．।॥؟۔։።။។།"
+# These end a sentence only before a space: not in "3.14" or "example.org".
+SPACED_STOPS = ".!?"
+_FULL_STOP = re.compile(
+    rf"[{UNAMBIGUOUS_STOPS}]|[{SPACED_STOPS}](?![^\s\"'”’)»\u2e80-\u9fff])"
+    # Thai and Lao have no full stop: a space ends the sentence.
+    r"| (?<=[\u0e00-\u0eff] )(?=[\u0e00-\u0eff])"
+)
+ENDINGS = UNAMBIGUOUS_STOPS + SPACED_STOPS + '"”」…'
+_ENDING_SET = frozenset(ENDINGS)
 
 
 def tidy(text: str) -> str:
@@ -45,3 +57,22 @@ def join_unspaced(text: str) -> str:
 def without_controls(text: str) -> str:
     """Browsers show no control characters, and XML feeds can't hold them."""
     return _CONTROLS.sub("", text)
+
+
+def count_full_stops(text: str) -> int:
+    return len(_FULL_STOP.findall(text))
+
+
+def ends_sentence(text: str) -> bool:
+    return text[-1:] in _ENDING_SET
+
+
+def rough_size(blocks: Sequence[str]) -> int:
+    """Estimate the `size_of` many blocks from the start of the longest."""
+    sample = max(blocks, key=len, default="")[:200]
+    return sum(map(len, blocks)) * size_of(sample) // (len(sample) or 1)
+
+
+def size_of(text: str) -> int:
+    """Measure text in UTF-8 bytes, by which a Chinese character says as much as three letters."""
+    return len(text.encode(errors="replace"))

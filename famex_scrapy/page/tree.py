@@ -8,7 +8,7 @@ from typing import Any
 import turbohtml
 
 from famex_scrapy.page.limits import SHORT_PAGE, check_elements, check_source
-from famex_scrapy.page.tags import FOREIGN_SCOPES, Element
+from famex_scrapy.page.parser import FOREIGN_SCOPES, Element
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.urls import absolute_url
 

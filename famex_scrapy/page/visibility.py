@@ -6,9 +6,9 @@ from copy import copy
 from functools import cached_property
 from itertools import islice
 
-from famex_scrapy.page.sentences import count_full_stops, size_of
+from famex_scrapy.page.parser import EMBED_TAGS, HEADING_TAGS, Element, Node
 from famex_scrapy.page.sought import Sought
-from famex_scrapy.page.tags import EMBED_TAGS, HEADING_TAGS, Element, Node
+from famex_scrapy.page.text import count_full_stops, size_of
 from famex_scrapy.vocabulary import DATE_LIKE, OVERLAYS, PANELS
 
 # Forms are not among them: ASP.NET wraps whole pages in one.
@@ -93,17 +93,13 @@ class _PageText:
         self._body, self._has_scripts = body, has_scripts
 
     @cached_property
-    def _strings(self) -> list[str]:
+    def _counts(self) -> Counter[str]:
         body = copy(self._body).remove("script,style,noscript") if self._has_scripts else self._body
-        return list(body.stripped_strings)
+        return Counter(body.stripped_strings)
 
     @cached_property
     def size(self) -> int:
-        return size_of("".join(self._strings))
-
-    @cached_property
-    def _counts(self) -> Counter[str]:
-        return Counter(self._strings)
+        return size_of("".join(self._counts.elements()))
 
     def size_repeated(self, strings: list[str]) -> int:
         """Return how much of *strings* also stands elsewhere on the page."""
@@ -131,10 +127,8 @@ def _can_be_opened(element: Element, page: _PageText) -> bool:
     if 2 * linked > size or element.select_one("input:not([type=hidden])") or text[0] in "{[<":
         return False
     is_panel = _PANEL.search(" ".join([names, *map(_names, wrappers[:1])]))
-    is_content = element.select_one("pre,table") or (
-        size >= _LEAST_PROSE and count_full_stops(text)
-    )
-    if not (is_panel or is_content):
+    is_prose = size >= _LEAST_PROSE and count_full_stops(text)
+    if not (is_panel or is_prose or element.select_one("pre,table")):
         return False
     # A summary for search engines repeats the body. Tabs of code may well share their words.
     return bool(is_panel) or 2 * page.size_repeated(strings) < size
@@ -142,11 +136,8 @@ def _can_be_opened(element: Element, page: _PageText) -> bool:
 
 def _is_overlay(wrapper: Element) -> bool:
     """A class such as "has-menu" around the whole page names no overlay."""
-    return (
-        wrapper.tag != "body"
-        and bool(_OVERLAY.search(_names(wrapper)))
-        and next(wrapper.iter_elements("h1"), None) is None
-    )
+    is_named = wrapper.tag != "body" and _OVERLAY.search(_names(wrapper))
+    return bool(is_named) and wrapper.find("h1") is None
 
 
 def _names(element: Element) -> str:
@@ -162,9 +153,8 @@ def _is_heading_button(button: Element) -> bool:
     if (heading := button.closest("h1,h2,h3,h4,h5,h6,dt,th,summary")) is not None:
         return 2 * len(text) > len(heading.text.strip())
     opens = button.attr("aria-expanded") is not None or _PANEL.search(_names(button))
-    return next(button.iter_elements(HEADING_TAGS), None) is not None or bool(
-        opens and size_of(text) >= _LEAST_QUESTION
-    )
+    is_question = bool(opens) and size_of(text) >= _LEAST_QUESTION
+    return is_question or any(button.iter_elements(HEADING_TAGS))
 
 
 def _is_large(image: Element) -> bool:
@@ -178,10 +168,8 @@ def remove_heading_controls(body: Element) -> None:
     by_label: dict[str, list[Element]] = {}
     with_parts = [heading for heading in body.iter_elements(_HEADINGS) if len(heading) > 1]
     for heading, link in [(h, link) for h in with_parts for link in h.find_all("a")]:
-        if (
-            0 < len(label := link.text.strip()) <= _LONGEST_CONTROL
-            and label != heading.text.strip()
-        ):
+        label = link.text.strip()
+        if 0 < len(label) <= _LONGEST_CONTROL and label != heading.text.strip():
             wrapper = link.parent
             is_wrapped = isinstance(wrapper, Element) and wrapper.text.strip(_BRACKETS) == label
             control = wrapper if is_wrapped and isinstance(wrapper, Element) else link

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from famex_scrapy.page.notation.scripts import spell_scripts
-from famex_scrapy.page.tags import BLOCK_TAGS, Element, Text
-from famex_scrapy.page.toolkit import Markdown
+from famex_scrapy.page.parser import BLOCK_TAGS, Element, Markdown, Text, text_nodes
 from famex_scrapy.render import tables
 from famex_scrapy.render.structures import FORMULA_CARRIER, MARK_CARRIER, NOTE_CARRIER
 
@@ -110,8 +109,8 @@ def _neighbour(siblings: Iterable[object]) -> object:
 
 def _hide_dollars(root: Element) -> None:
     """Beside formulas, a price's sign must not open one."""
-    for node in root.descendants:
-        if isinstance(node, Text) and "$" in node.data and isinstance(node.parent, Element):
+    for node in text_nodes(root):
+        if "$" in node.data and isinstance(node.parent, Element):
             if not node.parent.closest(f"{FORMULA_CARRIER},pre,code"):
                 node.data = node.data.replace("$", _DOLLAR)
 

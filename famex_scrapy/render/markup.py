@@ -7,16 +7,17 @@ from collections.abc import Collection, Iterable, Sequence
 from famex_scrapy.page.blocks import unwrap_all_but
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.notation.scripts import restore_scripts
-from famex_scrapy.page.pictures import image_source
-from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
-from famex_scrapy.page.text import has_unspaced_break, join_unspaced, tidy, without_controls
-from famex_scrapy.page.toolkit import (
-    OnDisallowed,
-    Policy,
-    Sanitizer,
-    collapse_whitespace_node,
+from famex_scrapy.page.parser import (
+    BLOCK_TAGS,
+    CODE_TAGS,
+    Element,
+    Text,
+    clean,
     parse_fragment,
+    text_nodes,
 )
+from famex_scrapy.page.pictures import image_source
+from famex_scrapy.page.text import has_unspaced_break, join_unspaced, tidy, without_controls
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.render import tables
 from famex_scrapy.render.markdown import to_markdown
@@ -35,31 +36,28 @@ _TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "the
 _CONTAINERS_WITHOUT_LIST = ":scope > div > :is(li,dd,blockquote):only-child"
 _VISIBLE = re.compile(r"[^\s\u200b]")
 _ODD_SPACE = re.compile(r"[^\S \n]")
-_SANITIZER = Sanitizer(
-    Policy(
-        tags=_KEPT_BLOCKS | _KEPT_INLINE | CARRIERS | {"div"},
-        attributes={
-            "a": frozenset({"href"}),
-            "code": frozenset({"class"}),  # only ours is left: the language
-            "img": frozenset({"src", "alt"}),
-            "ol": frozenset({"start"}),
-            "td": frozenset({"colspan", "rowspan"}),
-            "th": frozenset({"colspan", "rowspan"}),
-            **dict.fromkeys(CARRIERS, frozenset({"title"})),
-        },
-        url_schemes=frozenset({"http", "https", "ftp", "mailto"}),
-        allow_relative_urls=False,
-        on_disallowed_tag=OnDisallowed.STRIP,
-    )
+_ATTRIBUTES = {"a": "href", "img": "src alt", "ol": "start", "code": "class"}  # its language
+_ATTRIBUTES |= dict.fromkeys(("td", "th"), "colspan rowspan") | dict.fromkeys(CARRIERS, "title")
+_POLICY = clean.Policy(
+    tags=_KEPT_BLOCKS | _KEPT_INLINE | CARRIERS | {"div"},
+    attributes={tag: frozenset(names.split()) for tag, names in _ATTRIBUTES.items()},
+    url_schemes=frozenset({"http", "https", "ftp", "mailto"}),
+    allow_relative_urls=False,
+    on_disallowed_tag=clean.OnDisallowed.STRIP,
 )
+_SANITIZER = clean.Sanitizer(_POLICY)
+
+
+def wants_markup(formats: Collection[str]) -> bool:
+    return "markdown" in formats or "html" in formats
 
 
 def render(source: Element, kept: range, pictures: Collection[str], base: str) -> tuple[str, str]:
     """Return the HTML and the Markdown of the *kept* characters of `source.text`."""
     # Parsing it again settles what irregular nesting is left, as a reader's browser would.
     markup = _SANITIZER.sanitize(_plain_markup(source, kept, pictures, base))
-    clean = collapse_whitespace_node(parse_fragment(markup))
-    return plain_html(clean.inner_html.strip()), to_markdown(clean)
+    root = clean.collapse_whitespace_node(parse_fragment(markup))
+    return plain_html(root.inner_html.strip()), to_markdown(root)
 
 
 def render_pictures(pictures: Sequence[Link]) -> tuple[str, str]:
@@ -95,13 +93,9 @@ def _plain_markup(source: Element, kept: range, pictures: Collection[str], base:
     return root.inner_html
 
 
-def _texts(root: Element) -> list[Text]:
-    return [node for node in root.descendants if isinstance(node, Text)]
-
-
 def _keep_range(root: Element, kept: range) -> None:
     offset = 0
-    for node in _texts(root):
+    for node in text_nodes(root):
         data = node.data
         if offset not in kept and not data.isspace():
             node.data = ""
@@ -123,8 +117,7 @@ def _resolve_links(root: Element, pictures: Collection[str], base: str) -> None:
             image.extract()
     for link in root.select("a"):
         target = (link.attr("href") or "").strip()
-        url = target and absolute_url(base, target, also="mailto:")
-        if url:
+        if url := target and absolute_url(base, target, also="mailto:"):
             link.attrs["href"] = url
         else:
             link.tag = "span"
@@ -132,8 +125,8 @@ def _resolve_links(root: Element, pictures: Collection[str], base: str) -> None:
 
 def _join_unspaced_lines(root: Element) -> None:
     """Drop source line breaks within Chinese, also where inline markup stands beside them."""
-    code = {node for pre in root.select("pre") for node in _texts(pre)}
-    nodes = [node for node in _texts(root) if node.data and node not in code]
+    code = {node for pre in root.select("pre") for node in text_nodes(pre)}
+    nodes = [node for node in text_nodes(root) if node.data and node not in code]
     before = ""
     for node, following in zip(nodes, [*nodes[1:], None], strict=False):
         if "\n" in (data := node.data):
@@ -145,8 +138,8 @@ def _join_unspaced_lines(root: Element) -> None:
 
 def _remove_empty(root: Element) -> None:
     filled: set[object] = {root}
-    leaves = [node for node in _texts(root) if _VISIBLE.search(node.data)] + root.select("img")
-    for leaf in leaves:
+    texts = [node for node in text_nodes(root) if _VISIBLE.search(node.data)]
+    for leaf in [*texts, *root.select("img")]:
         node: object = leaf
         while node not in filled:
             filled.add(node)
@@ -156,10 +149,8 @@ def _remove_empty(root: Element) -> None:
             if element.tag in {"td", "th", "br"}:
                 element.clear()
             else:
-                # What it kept apart stays apart.
-                element.replace_with(
-                    Element("div") if element.tag in BLOCK_TAGS else Text(element.text)
-                )
+                is_block = element.tag in BLOCK_TAGS  # what it kept apart stays apart
+                element.replace_with(Element("div") if is_block else Text(element.text))
 
 
 def _flatten_wrappers(root: Element) -> None:
@@ -167,16 +158,12 @@ def _flatten_wrappers(root: Element) -> None:
     for wrapper in reversed(list(root.iter_elements(_OTHER_BLOCKS))):
         wrapper.tag = "div"
         children = [child for child in wrapper if not isinstance(child, Text) or child.data.strip()]
-        blocks = [
-            c for c in children if isinstance(c, Element) and c.tag in BLOCK_TAGS and c.tag != "br"
-        ]
+        blocks = [child for child in children if getattr(child, "tag", "") in _NOT_IN_PARAGRAPHS]
         if children and len(blocks) == len(children):
             wrapper.unwrap()
         elif not children:
-            if not (_is_inline(wrapper.previous_siblings) and _is_inline(wrapper.next_siblings)):
-                wrapper.extract()
-            else:
-                wrapper.replace_with(Element("br"))
+            is_in_line = _is_inline(wrapper.previous_siblings) and _is_inline(wrapper.next_siblings)
+            wrapper.replace_with(Element("br")) if is_in_line else wrapper.extract()
         elif not blocks and next(wrapper.iter_elements(_NOT_IN_PARAGRAPHS), None) is None:
             wrapper.tag = "p"
 

@@ -6,7 +6,7 @@ from famex_scrapy.page.blocks import trim_code
 from famex_scrapy.page.notation.code import LANGUAGE
 from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
 from famex_scrapy.page.notation.formulas import FORMULA
-from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
+from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text
 from famex_scrapy.render import tables
 
 # The sanitiser passes only HTML's own tags, so these carry our notation through it. A mark and its

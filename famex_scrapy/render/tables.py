@@ -1,6 +1,6 @@
 """Tell a table of data from one that only lays a page out, and prepare each for rendering."""
 
-from famex_scrapy.page.tags import Element, Text
+from famex_scrapy.page.parser import Element, Text
 
 # A cell with more lines than this, in a table with no more rows, holds an article.
 _MOST_LINES = 8
@@ -17,11 +17,8 @@ def is_layout(table: Element) -> bool:
     rows = [row.select("td,th") for row in table.select("tr")]
     if len(rows) < 2 or all(sum(bool(cell.text.strip()) for cell in row) < 2 for row in rows):
         return True
-    return (
-        len(rows) <= _FEW_ROWS
-        and not table.find("th")
-        and any(len(cell.select("p,br")) > _MOST_LINES for row in rows for cell in row)
-    )
+    lines = (len(cell.select("p,br")) for row in rows for cell in row)
+    return len(rows) <= _FEW_ROWS and not table.find("th") and max(lines) > _MOST_LINES
 
 
 def unwrap(table: Element) -> None:

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import starmap, takewhile
 from pathlib import Path
@@ -21,8 +21,8 @@ from famex_scrapy.methods.selected import selectors_for
 from famex_scrapy.monitoring.figures import WorstPage
 from famex_scrapy.monitoring.health import Health, HostHealth
 from famex_scrapy.option_values import HostSelectors
-from famex_scrapy.page.page import Page
-from famex_scrapy.page.sentences import size_of
+from famex_scrapy.page.page import MaybePage
+from famex_scrapy.page.text import size_of
 from famex_scrapy.report.rules import rules_of, settings_entry
 from famex_scrapy.report.samples import Samples
 
@@ -57,12 +57,7 @@ class Report:
         self._duplicates = 0
 
     def add(
-        self,
-        family: Family,
-        body: Body,
-        item: BodyItem,
-        suspect: WorstPage | None,
-        load: Callable[[], Page | None],
+        self, family: Family, body: Body, item: BodyItem, suspect: WorstPage | None, load: MaybePage
     ) -> None:
         self._kinds[item["kind"]] += 1
         if not self._is_json:
@@ -104,9 +99,8 @@ class Report:
 
     def _html(self, hosts: list[HostHealth]) -> str:
         loader = PackageLoader("famex_scrapy.report", ".")
-        pages = Environment(
-            loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
-        )
+        pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+        pages.trim_blocks = True
         pages.filters["json"] = lambda value: json.dumps(value, ensure_ascii=False)
         parts: Any = pages.get_template("parts.html").module
         rules = [self._rules(host.host) for host in hosts]

@@ -2,27 +2,56 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
 from famex_scrapy.body import Body
 from famex_scrapy.family.families import Family
 from famex_scrapy.item import BodyItem
+from famex_scrapy.learning.table import strings_of_blocks
 from famex_scrapy.monitoring.figures import WorstPage
-from famex_scrapy.page.page import Page
-from famex_scrapy.report.decisions import Decision, decisions
+from famex_scrapy.page.page import MaybePage, Page, ParsedPage
 
 _FAMILIES_WATCHED = 300
 _URLS_PER_FAMILY = 20
 # In the order shown. Listings come first in a crawl, and one of them is enough.
 _SAMPLES_WANTED = {"suspect": 2, "article": 2, "listing": 1}
 _RUNS_PER_SAMPLE = 40
-_BLOCKS_PER_RUN = 5
+_BLOCKS_SHOWN = 5  # of each run
 _BLOCK_LENGTH = 160
 # In blocks: listing every decision on a huge page isn't worth its time.
 _LARGEST_SAMPLE = 10_000
+
+
+class Decision(NamedTuple):
+    text: str
+    kept: bool
+    reason: str
+
+
+def decisions(page: Page, body: Body) -> Iterator[Decision]:
+    parsed, reasons, kept = ParsedPage(page), body.verdict.reasons, body.content.blocks
+    root, blocks = parsed.clean_tree.body, parsed.blocks
+    if not (blocks.texts and body.verdict.method):
+        return
+    by_selector = reasons.by_selector.items()
+    slots: dict[object, str] = {e: why for css, why in by_selector for e in root.select(css)}
+    _, parents, block_of = strings_of_blocks(root, blocks)
+    first_parents = dict(zip(reversed(block_of.tolist()), reversed(parents), strict=True))
+
+    def why_removed(at: int) -> str:
+        text, parent = blocks.texts[at], first_parents[at]
+        in_slot = next(filter(None, map(slots.get, (parent, *parent.ancestors))), reasons.removed)
+        return "the headline" if text == body.fields.title else reasons.by_text.get(text, in_slot)
+
+    for change, start, end, first, last in SequenceMatcher(None, blocks.texts, kept).get_opcodes():
+        for at in range(start, end) if change != "equal" else ():
+            if blocks.texts[at] not in kept[first:last]:
+                yield Decision(blocks.texts[at], False, why_removed(at))
+        yield from (Decision(text, True, reasons.kept) for text in kept[first:last])
 
 
 class _Run(NamedTuple):
@@ -62,17 +91,11 @@ class Samples:
         return sorted(views, key=lambda view: -view.kinds.total())
 
     def add(
-        self,
-        family: Family,
-        body: Body,
-        item: BodyItem,
-        suspect: WorstPage | None,
-        load: Callable[[], Page | None],
+        self, family: Family, body: Body, item: BodyItem, suspect: WorstPage | None, load: MaybePage
     ) -> None:
         if family.key not in self._views and len(self._views) >= _FAMILIES_WATCHED:
-            worst = heapq.nlargest(
-                _FAMILIES_WATCHED // 2, self._views.values(), lambda v: self._rank(v.family.host)
-            )
+            views, half = self._views.values(), _FAMILIES_WATCHED // 2
+            worst = heapq.nlargest(half, views, lambda view: self._rank(view.family.host))
             self._views = {view.family.key: view for view in worst}
         view = self._views.setdefault(family.key, FamilyView(family))
         view.kinds[item["kind"]] += 1
@@ -91,10 +114,7 @@ class Samples:
 def _runs(decisions: Iterable[Decision]) -> list[_Run]:
     runs = []
     for (kept, reason), group in groupby(decisions, lambda d: (d.kept, d.reason)):
-        blocks = list(group)
-        texts = [
-            d.text[:_BLOCK_LENGTH] + "…" * (len(d.text) > _BLOCK_LENGTH)
-            for d in blocks[:_BLOCKS_PER_RUN]
-        ]
+        blocks = [decision.text for decision in group]
+        texts = [b[:_BLOCK_LENGTH] + "…" * (len(b) > _BLOCK_LENGTH) for b in blocks[:_BLOCKS_SHOWN]]
         runs.append(_Run(kept, reason, texts, len(blocks) - len(texts)))
     return runs

@@ -1,14 +1,19 @@
-"""What a store does."""
+"""What a store does, and how it keeps what is learned: as named entries of JSON."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
+
+from xxhash import xxh32_hexdigest
 
 # Raise it with any change to what is stored, and convert the older ones in `upgrades.py`.
 FORMAT_VERSION = 3
 # A key that this many bodies of one length class have, such as a form letter's sentence, tells
 # nothing more. Leaving later bodies off its list keeps every look-up short.
 MOST_BODIES_PER_KEY = 8
+# What reading an entry raises if it is not as it was written.
+DAMAGE = (AttributeError, LookupError, TypeError, ValueError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,3 +57,16 @@ class Store(Protocol):
         """
 
     def close(self) -> None: ...
+
+
+def encoded(value: Any) -> str:
+    """With a checksum, since a changed byte in a selector would still be valid JSON."""
+    text = json.dumps(value)
+    return f"{text}\n{xxh32_hexdigest(text.encode())}"
+
+
+def decoded(stored: str) -> Any:
+    text, _, checksum = stored.partition("\n")  # the oldest entries have none
+    if checksum and checksum != xxh32_hexdigest(text.encode()):
+        raise ValueError("wrong checksum")
+    return json.loads(text)

@@ -1,14 +1,13 @@
 """Choose the store that FAMEX_STORE names."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from famex_scrapy.errors import StoreError
+from famex_scrapy.errors import OnFailure, StoreError
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.sqlite import SqliteStore
 
 
-def open_store(place: str | None, on_failure: Callable[[StoreError], None]) -> Store:
+def open_store(place: str | None, on_failure: OnFailure) -> Store:
     if not place or "://" not in place:
         return SqliteStore(Path(place).expanduser() if place else None, on_failure)
     try:

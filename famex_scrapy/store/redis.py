@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import redis
 from redis.backoff import NoBackoff
@@ -17,12 +17,13 @@ from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decisio
 from famex_scrapy.store.upgrades import page_of, upgraded_entries
 
 logger = logging.getLogger(__name__)
-_T = TypeVar("_T")
 
 # Seconds to wait for an answer, and to go on without Redis after getting none.
 _TIMEOUT = 3
 _PAUSE = 5
+_IN_AN_OUTAGE = "Pages are still delivered, but not checked for duplicates or changes for now."
 _PREFIX = "famex:"
+_LESSONS, _VERSIONS = f"{_PREFIX}lessons", f"{_PREFIX}versions"
 _UPGRADE_BATCH = 500
 
 # `bodies` has each record by its id. Each key is a sorted set of ids, scored by length class.
@@ -100,7 +101,7 @@ class RedisStore:
             raise StoreError(f"{self._name} is not a valid Redis URL.") from None
         # A URL that other programs share may ask for text, but our records are bytes.
         settings["decode_responses"] = False
-        self._client = redis.Redis.from_pool(redis.ConnectionPool(**settings))
+        self._client: Any = redis.Redis.from_pool(redis.ConnectionPool(**settings))
         self._search, self._enter = map(self._client.register_script, (_SEARCH, _ENTER))
         self._check()
 
@@ -130,37 +131,28 @@ class RedisStore:
 
     def _upgrade_entries(self) -> None:
         """Unlike later calls, these raise in an outage: the format's number must stay then."""
-        client: Any = self._client
-        lessons = f"{_PREFIX}lessons"
-        names = [name.decode(errors="replace") for name in client.hkeys(lessons)]
-
-        def load(name: str) -> str:
-            return str((client.hget(lessons, name) or b"").decode(errors="replace"))
-
-        for name, value in upgraded_entries(names, load):
-            client.hdel(lessons, name) if value is None else client.hset(lessons, name, value)
+        client = self._client
+        names = map(_text, client.hkeys(_LESSONS))
+        for name, value in upgraded_entries(names, lambda name: _text(client.hget(_LESSONS, name))):
+            client.hdel(_LESSONS, name) if value is None else client.hset(_LESSONS, name, value)
 
     def load(self, name: str) -> str | None:
-        value: Any = self._unless_out(lambda: self._client.hget(f"{_PREFIX}lessons", name))
-        return value.decode() if value else None
+        return _text(self._unless_out(self._client.hget, _LESSONS, name))
 
     def save(self, name: str, value: str) -> None:
-        self._unless_out(lambda: self._client.hset(f"{_PREFIX}lessons", name, value))
+        self._unless_out(self._client.hset, _LESSONS, name, value)
 
     def names(self) -> list[str]:
-        names: Any = self._unless_out(lambda: self._client.hkeys(f"{_PREFIX}lessons"))
-        return [name.decode(errors="replace") for name in names or ()]
+        return list(map(_text, self._unless_out(self._client.hkeys, _LESSONS) or ()))
 
     def delete(self, names: Sequence[str]) -> None:
-        self._unless_out(lambda: self._client.hdel(f"{_PREFIX}lessons", *names))
+        self._unless_out(self._client.hdel, _LESSONS, *names)
 
     def version(self, page: int) -> bytes | None:
-        record: Any = self._unless_out(lambda: self._client.hget(f"{_PREFIX}versions", str(page)))
-        return bytes(record) if record else None
+        return bytes(self._unless_out(self._client.hget, _VERSIONS, page) or b"") or None
 
     def save_versions(self, versions: Mapping[int, bytes]) -> None:
-        mapping: Any = versions
-        self._unless_out(lambda: self._client.hset(f"{_PREFIX}versions", mapping=mapping))
+        self._unless_out(lambda: self._client.hset(_VERSIONS, mapping=versions))
 
     def search_and_enter(
         self, page: int, keys: Sequence[int], length_classes: range, decide: Decision
@@ -168,8 +160,7 @@ class RedisStore:
         names, wanted = _names(keys), [page, length_classes[0], length_classes[-1]]
 
         def attempt() -> bool:
-            answer: Any = self._search(names, wanted)
-            seen, own, *records = answer
+            seen, own, *records = self._search(names, wanted)
             outcome = decide(own, records)
             values: list[Any] = [*wanted, seen]
             if isinstance(outcome, Entry):
@@ -182,20 +173,19 @@ class RedisStore:
     def close(self) -> None:
         self._client.close()
 
-    def _unless_out(self, call: Callable[[], _T]) -> _T | None:
+    def _unless_out(self, call: Callable[..., Any], *arguments: object) -> Any:
         if time.monotonic() >= self._paused_until:
             try:
-                return call()
+                return call(*arguments)
             except redis.RedisError as error:
                 self._paused_until = time.monotonic() + _PAUSE
-                logger.warning(
-                    "%s is out of reach (%s). Pages are still delivered, but not checked for"
-                    " duplicates or changes until it is back.",
-                    self._name,
-                    error,
-                )
+                logger.warning("%s is out of reach (%s). %s", self._name, error, _IN_AN_OUTAGE)
         self.misses += 1
         return None
+
+
+def _text(value: bytes | None) -> str:
+    return (value or b"").decode(errors="replace")
 
 
 def _names(keys: Sequence[int]) -> list[str]:

@@ -4,10 +4,9 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from itertools import islice
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-from famex_scrapy.store.base import Store
-from famex_scrapy.store.entries import DAMAGE, decoded, encoded
+from famex_scrapy.store.base import DAMAGE, Store, decoded, encoded
 
 logger = logging.getLogger(__name__)
 
@@ -23,23 +22,21 @@ class Entry(Protocol):
 
     def to_json(self) -> Any: ...
 
+    @classmethod
+    def from_json(cls, key: str, data: Any) -> Self: ...
+
 
 _E = TypeVar("_E", bound=Entry)
+_Hook = Callable[[str], object]
 
 
 class Shelf(Generic[_E]):
     def __init__(
-        self,
-        store: Store,
-        kind: str,
-        from_json: Callable[[str, Any], _E],
-        new: Callable[[str], _E],
-        capacity: int,
-        before_saving: Callable[[str], object] = str,
+        self, store: Store, name: str, kind: type[_E], room: int, before_saving: _Hook = str
     ) -> None:
-        """Both makers get the entry's key. *capacity* bounds the sum of the weights in memory."""
-        self._store, self._kind, self._capacity = store, kind, capacity
-        self._from_json, self._new, self._before_saving = from_json, new, before_saving
+        """*kind* makes the entries. *room* bounds the sum of their weights in memory."""
+        self._store, self._name, self._kind = store, name, kind
+        self._room, self._before_saving = room, before_saving
         self._entries: OrderedDict[str, _E] = OrderedDict()
         self._changed: set[str] = set()
         self._weights: dict[str, int] = {}
@@ -53,7 +50,7 @@ class Shelf(Generic[_E]):
                 self._make_room()
         else:
             self._make_room()
-            self._entries[key] = self.stored(key) or self._new(key)
+            self._entries[key] = self.stored(key) or self._kind()
         self._used.add(key)
         return self._entries[key]
 
@@ -65,10 +62,10 @@ class Shelf(Generic[_E]):
 
     def stored(self, key: str) -> _E | None:
         """Return the store's version, which another crawl may have written."""
-        name = f"{self._kind}:{key}"
+        name = f"{self._name}:{key}"
         try:
             text = self._store.load(name)
-            return self._from_json(key, decoded(text)) if text else None
+            return self._kind.from_json(key, decoded(text)) if text else None
         except DAMAGE:
             logger.warning("The store's entry %s is damaged, and will be learned again", name)
             return None
@@ -80,16 +77,13 @@ class Shelf(Generic[_E]):
         self._used.discard(key)
         self._total -= self._weights.pop(key, 0)
 
-    def save(self, key: str) -> None:
-        if key in self._changed:
-            self._before_saving(key)
-        if key in self._changed:
-            self._changed.remove(key)
-            self._store.save(f"{self._kind}:{key}", encoded(self._entries[key].to_json()))
-
-    def save_all(self) -> None:
-        for key in list(self._changed):
-            self.save(key)
+    def save(self, only: str | None = None) -> None:
+        """Save one entry, or all, if they have changed."""
+        for key in list(self._changed) if only is None else self._changed & {only}:
+            self._before_saving(key)  # it may take the store's version in the place of ours
+            if key in self._changed:
+                self._changed.remove(key)
+                self._store.save(f"{self._name}:{key}", encoded(self._entries[key].to_json()))
 
     def _make_room(self) -> None:
         for key in self._used:
@@ -99,7 +93,7 @@ class Shelf(Generic[_E]):
         # The caller may not yet have changed the last one.
         self._used = set(islice(reversed(self._entries), 1))
         while len(self._entries) > 1 and (
-            self._total > self._capacity or len(self._entries) >= _MOST_ENTRIES
+            self._total > self._room or len(self._entries) >= _MOST_ENTRIES
         ):
             self.save(key := next(iter(self._entries)))
             self.forget(key)

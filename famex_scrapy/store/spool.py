@@ -2,11 +2,10 @@
 
 import pickle
 import sqlite3
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from famex_scrapy.errors import StoreError
+from famex_scrapy.errors import OnFailure, StoreError
 from famex_scrapy.store.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"fams")
@@ -29,7 +28,7 @@ class Row(NamedTuple):
 class Spool:
     """Pages are pickled, as Scrapy's own queues in a JOBDIR are: the file is the job's alone."""
 
-    def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
+    def __init__(self, path: Path | None, on_failure: OnFailure) -> None:
         self._name = str(path or "the temporary directory")
         self._on_failure = on_failure
         self._database = open_database(path, _APPLICATION_ID, _FORMAT_VERSION, _create)

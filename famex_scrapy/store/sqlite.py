@@ -2,12 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from famex_scrapy.errors import StoreError
+from famex_scrapy.errors import OnFailure, StoreError
 from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
 from famex_scrapy.store.database import open_database
 from famex_scrapy.store.upgrades import page_of, upgraded_entries
@@ -31,6 +31,7 @@ DELETE FROM postings WHERE body NOT IN (SELECT id FROM bodies)
 """
 _LOAD = "SELECT value FROM lessons WHERE name = ?"
 _SAVE = "REPLACE INTO lessons VALUES (?, ?)"
+_DELETE = "DELETE FROM lessons WHERE name IN (SELECT value FROM json_each(?))"
 _OWN = "SELECT id, record, postings FROM originals JOIN bodies ON id = body WHERE page = ?"
 _SEARCH = """
 SELECT record FROM bodies WHERE id != ? AND id IN (
@@ -48,7 +49,7 @@ _UNPOST = "DELETE FROM postings WHERE body = ? AND key IN (SELECT value FROM jso
 class SqliteStore:
     """A failed read or write is told to *on_failure*, and the caller goes on without it."""
 
-    def __init__(self, path: Path | None, on_failure: Callable[[StoreError], None]) -> None:
+    def __init__(self, path: Path | None, on_failure: OnFailure) -> None:
         self.lasting = path is not None
         self.misses = self._uncommitted = 0
         self._name = str(path or "the temporary store")
@@ -66,8 +67,7 @@ class SqliteStore:
         return self._column("SELECT name FROM lessons")
 
     def delete(self, names: Sequence[str]) -> None:
-        listed = "SELECT value FROM json_each(?)"
-        self._column(f"DELETE FROM lessons WHERE name IN ({listed})", json.dumps(names))
+        self._column(_DELETE, json.dumps(names))
 
     def version(self, page: int) -> bytes | None:
         records = self._column("SELECT record FROM versions WHERE page = ?", page)
@@ -153,7 +153,4 @@ def _upgrade(database: sqlite3.Connection) -> None:
         return next((str(value) for (value,) in execute(_LOAD, (name,))), None)
 
     for name, value in upgraded_entries((n for (n,) in execute("SELECT name FROM lessons")), load):
-        if value is None:
-            execute("DELETE FROM lessons WHERE name = ?", (name,))
-        else:
-            execute(_SAVE, (name, value))
+        execute(_SAVE, (name, value)) if value else execute(_DELETE, (json.dumps([name]),))

@@ -11,7 +11,7 @@ from typing import Any
 
 from famex_scrapy.page.navbar import navbar_hash
 from famex_scrapy.page.urls import page_key
-from famex_scrapy.store.entries import DAMAGE, decoded, encoded
+from famex_scrapy.store.base import DAMAGE, decoded, encoded
 
 logger = logging.getLogger(__name__)
 

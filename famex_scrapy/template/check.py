@@ -9,10 +9,9 @@ from math import inf
 from typing import NamedTuple
 
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import rough_size, size_of
+from famex_scrapy.page.parser import CODE_TAGS, EMBED_TAGS, Element, Node, attribute_reader
 from famex_scrapy.page.steps import step_of
-from famex_scrapy.page.tags import CODE_TAGS, EMBED_TAGS, Element, Node, attribute_reader
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.text import rough_size, size_of, tidy
 from famex_scrapy.page.visibility import NO_TEXT
 from famex_scrapy.template.cutting import Cut
 from famex_scrapy.template.matching import Match
@@ -103,11 +102,9 @@ def _without_containers(found: Match) -> tuple[Element, list[Node]]:
 
 
 def _rare_strings(roots: list[Element], found: Match) -> dict[str, int]:
-    """The page is not walked in Python: the parser lists its strings, and a set subtracts them."""
+    """Return the size of each string that is neither the site's boilerplate nor in the title."""
     boilerplate, title = found.template.site.boilerplate, found.tree.title
-    strings = set(roots[0].stripped_strings)
-    for dropped in roots[1:]:
-        strings.update(dropped.stripped_strings)
+    strings = set(_strings_of(roots))
     title = "" if found.template.is_listing else title
     rare = {
         string: size_of(text)
@@ -119,9 +116,7 @@ def _rare_strings(roots: list[Element], found: Match) -> dict[str, int]:
     for root in roots if rare else ():
         for code in root.iter_elements(CODE_TAGS):
             for line in rare.keys() & code.stripped_strings:
-                rare[line] = max(
-                    rare[line], _MOST_SLACK + 1
-                )  # no command is too short to be missed
+                rare[line] = max(rare[line], _MOST_SLACK + 1)  # even a short command is missed
     return rare
 
 

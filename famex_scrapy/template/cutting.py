@@ -7,9 +7,9 @@ from typing import NamedTuple
 from famex_scrapy.page.blocks import excerpt
 from famex_scrapy.page.cleaning import clean
 from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
-from famex_scrapy.page.pager import LONGEST_CAPTION, may_lead_to_a_part, remove_pager
-from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.pager import may_lead_to_a_part, remove_pager
+from famex_scrapy.page.parser import Element
+from famex_scrapy.page.text import size_of
 from famex_scrapy.template.matching import Match
 
 # A link to "#" is opened by a script. Other such links stay on the page.
@@ -35,7 +35,7 @@ def cut_out(found: Match) -> Cut:
     labels = list(map(str.strip, map(_TEXT, body.select(_LINKS_TO_PAGES))))
     linked_headings = _count_linked_headings(body) if len(labels) > 2 else 0
     dropped_length, suspects = _drop(body, found) if found.template.drop else (0, {})
-    if labels and any(may_lead_to_a_part(s) for s in set(labels) if len(s) <= LONGEST_CAPTION):
+    if any(map(may_lead_to_a_part, labels)):
         remove_pager(body, tree.url, tree.base_url)
     missing = _missing_notes(body, notes) if notes else []
     if missing:

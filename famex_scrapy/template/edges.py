@@ -5,9 +5,8 @@ from typing import NamedTuple
 from famex_scrapy.fields.headlines import Headline
 from famex_scrapy.fields.lines import line_shape
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import ends_sentence, size_of
-from famex_scrapy.page.tags import Element
-from famex_scrapy.page.text import only_letters
+from famex_scrapy.page.parser import Element
+from famex_scrapy.page.text import ends_sentence, only_letters, size_of
 from famex_scrapy.template.matching import Match
 
 # How many blocks at each end can be boilerplate rather than body.
@@ -39,11 +38,8 @@ def trim_edges(blocks: list[str], headline: Headline, found: Match) -> Edges:
                 reasons[line] = f"a line like {shape!r}, which the site puts at a body's edge"
         return line in reasons
 
-    start, end = (
-        _after_headline(blocks, title, headline.element, found) if title else 0,
-        len(blocks),
-    )
-    above = dict.fromkeys(blocks[:start], HEADLINE)
+    start = _after_headline(blocks, title, headline.element, found) if title else 0
+    end, above = len(blocks), dict.fromkeys(blocks[:start], HEADLINE)
     while start < end and is_trimmed(blocks[start], at_start=True):
         start += 1
     if start < end - 1 and blocks[start] == title:

@@ -15,9 +15,8 @@ from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.pager import is_pager_label
-from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tags import Element
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.parser import Element
+from famex_scrapy.page.text import size_of, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.template.posts import date_text
@@ -43,7 +42,7 @@ _MOST_STRINGS, _LONGEST_DATE = 60, 60
 # Enough to choose a list by. Its dates are read only if the entries are asked for.
 _LIKE_A_DATE = re.compile(f"{DATE_LIKE}|{MOMENT}")
 _NO_TITLE = re.compile(r"[\W\d]*")
-_YEAR_AND_MONTH, _MONTH_AND_DAY = re.compile(r"\d{4}[-./]\d\d?"), re.compile(r"\d\d?[-./]\d\d?")
+_LEAF = re.compile(r"\d{4}[-./]\d\d?\|\d+|\d{4}\|\d\d?[-./]\d\d?")  # "2026-05|17", "2026|05-17"
 
 
 class Entry(NamedTuple):
@@ -116,19 +115,15 @@ def _without_menu(entries: list[Entry]) -> list[Entry]:
 
 def _with_all_levels(entries: list[Entry], worth: dict[Element, float]) -> list[Entry]:
     """In a table of contents or a tree of replies, each level has its own kind of links."""
-    lists = (
-        [e for e in entries[-1].link.ancestors if getattr(e, "tag", "") in _LISTS]
-        if entries
-        else []
-    )
+    above = entries[-1].link.ancestors if entries else ()
+    lists = [element for element in above if getattr(element, "tag", "") in _LISTS]
     if not lists or not isinstance(top := lists[-1], Element) or not top.select_one(_NESTED_LIST):
         return entries
     firsts = (item.select_one("a[href]") for item in top.iter_elements(("li", "dt")))
     links = [link for link in dict.fromkeys(firsts) if link in worth]
     is_bare = 2 * sum(len(link.text) for link in links) > len("".join(top.stripped_strings))
-    return (
-        _entries([[link] for link in links]) if is_bare and len(links) > len(entries) else entries
-    )
+    is_fuller = is_bare and len(links) > len(entries)
+    return _entries([[link] for link in links]) if is_fuller else entries
 
 
 def _in_one_region(links: list[list[Element]], worth: dict[Element, float]) -> list[list[Element]]:
@@ -197,12 +192,9 @@ def _details(link: Element, box: Element, language: str) -> Record:
     time = box.select_one("time")
     short = [date_text(time)] if time else []
     short += [string for string in others if len(string) < _LONGEST_DATE]
-    blocks = [
-        b
-        for b in read_blocks(box).texts
-        if title[:20] not in b[:60] or len(b) > 2 * len(title) + 40
-    ]
-    summary = max(blocks, key=len, default="")
+    blocks = read_blocks(box).texts
+    beside_title = (b for b in blocks if title[:20] not in b[:60] or len(b) > 2 * len(title) + 40)
+    summary = max(beside_title, key=len, default="")
     is_summary = size_of(summary) >= _SHORTEST_SUMMARY and not _is_date(summary, language, 70)
     return {
         "title": title or _label(link),
@@ -219,8 +211,6 @@ def _split_date(strings: list[str], language: str) -> str | None:
     """A calendar leaf shows the day, or the year, apart from the rest."""
     for pair in pairwise(strings):
         for one, other in (pair, pair[::-1]):
-            if (_YEAR_AND_MONTH.fullmatch(one) and other.isdecimal()) or (
-                len(one) == 4 and one.isdecimal() and _MONTH_AND_DAY.fullmatch(other)
-            ):
+            if _LEAF.fullmatch(f"{one}|{other}"):
                 return read_date(f"{one}-{other}")
     return read_date(" ".join(strings), language)

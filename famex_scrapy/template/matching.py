@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 from famex_scrapy.page.tree import Tree
+from famex_scrapy.template.repeats import outermost
 from famex_scrapy.template.template import Template
 
 
@@ -32,9 +33,6 @@ def match(tree: Tree, template: Template, *, exact: bool = True) -> Match | None
 def select_outermost(body: Element, selector: str) -> list[Element]:
     if selector == "body" or selector.startswith("body,"):
         return [body]
-    found = body.select(selector)
-    if len(found) < 2:
+    if len(found := body.select(selector)) < 2:
         return found
-    chosen = set(found)
-    outermost = [element for element in found if chosen.isdisjoint(element.ancestors)]
-    return [e for e in outermost if next(e.stripped_strings, None)] or outermost[:1]
+    return [e for e in outermost(found) if next(e.stripped_strings, None)] or found[:1]

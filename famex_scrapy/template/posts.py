@@ -8,12 +8,11 @@ from functools import lru_cache
 from itertools import dropwhile, takewhile
 
 from famex_scrapy.body import Record
-from famex_scrapy.fields.credits import read_authors
+from famex_scrapy.fields.credits import BEFORE_NAME, read_authors
 from famex_scrapy.fields.dates import read_date
-from famex_scrapy.fields.names import BEFORE_NAME
 from famex_scrapy.page.blocks import excerpt, flatten
-from famex_scrapy.page.tags import Element, Text
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.parser import Element, text_nodes
+from famex_scrapy.page.text import size_of, tidy
 from famex_scrapy.template.repeats import boxes, outermost
 from famex_scrapy.template.template import PostSelectors
 from famex_scrapy.vocabulary import MOMENT, SIGNATURES
@@ -26,6 +25,15 @@ _NUMERIC_DATE = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 _AROUND_NAME = re.compile(
     rf"^(?:{BEFORE_NAME}|作者[:：]?)(?:\s+|$)|\s*(?:says|said|wrote|说道?)?\s*[:：]?$", re.I
 )
+ABOUT_PERSON = re.compile(
+    r"user|author|member|profil|name|creator|poster|nick|uid|\bfn\b|cite", re.I
+)
+# Of a page's posts. A deleted post or an advertisement among them has no date.
+_FEWEST_DATED = 0.7
+# A headline has this many words or, in a script without spaces, characters. A name has fewer.
+_HEADLINE_WORDS, _HEADLINE_CHARACTERS = 4, 10
+# In characters: a longer line with a date in it is a headline.
+_LONGEST_DATE = 40
 
 
 @dataclass(slots=True)
@@ -76,10 +84,8 @@ def _around(elements: list[Element]) -> Element:
 
 def _with_what_is_between(run: list[Element]) -> list[Element]:
     """A quote or a list may stand between two of a post's paragraphs."""
-    if len(run) == 1:
-        return run
     between = takewhile(run[-1].__ne__, run[0].next_siblings)
-    return [run[0], *(node for node in between if isinstance(node, Element)), run[-1]]
+    return [run[0], *(e for e in between if isinstance(e, Element)), run[-1]] if run[1:] else run
 
 
 def _says(element: Element, role: str) -> bool:
@@ -92,7 +98,7 @@ def text_of(post: Post) -> Element:
     """Return a copy of the post's text, without its signature."""
     text = excerpt(post.parts).remove(SIGNATURES)
     if "____" in text.text:
-        nodes = [node for node in text.descendants if isinstance(node, Text)]
+        nodes = text_nodes(text)
         rules = [at for at, node in enumerate(nodes) if _SIGNATURE_RULE.fullmatch(node.data)]
         for node in nodes[rules[-1] :] if rules else ():
             node.data = ""
@@ -120,9 +126,8 @@ def record_of(post: Post, language: str) -> Record:
 def is_moment(string: str) -> bool:
     """Forums leave the present year out. With a year after it, "3.4." would be a date too."""
     year = "" if _SECTION_NUMBER.search(string) else " 2000"
-    return bool(
-        _MOMENT.search(string) or (_DIGIT.search(string) and read_date(string + year, "en-US"))
-    )
+    has_digit = _DIGIT.search(string)
+    return bool(_MOMENT.search(string) or (has_digit and read_date(string + year, "en-US")))
 
 
 def date_text(element: Element) -> str:
@@ -142,4 +147,32 @@ def name_of(element: Element) -> str | None:
                 return names[0]
         elif any(map(str.isalnum, name := _AROUND_NAME.sub("", line))):
             return name
+    return None
+
+
+def are_posts(posts: list[Post]) -> bool:
+    if sum(post.date is not None for post in posts) < _FEWEST_DATED * len(posts):
+        return False
+    # Each teaser has its own headline, while posts may all link to their thread's.
+    texts = [(post, " ".join(tidy(part.text) for part in post.parts)) for post in posts]
+    headlines = {_headline(post, text) for post, text in texts} - {None}
+    is_bare = [post.author is not None and name_of(post.author) == text for post, text in texts]
+    return 2 * max(len(headlines), sum(is_bare)) <= len(posts)
+
+
+def _headline(post: Post, post_text: str) -> str | None:
+    """Return the text of a link to another page that stands beside the post's text, or opens it."""
+    in_text = {link for part in post.parts for link in part.iter_elements("a")}
+    for link in post.box.iter_elements("a", include_self=True):
+        text, address = tidy(link.text), link.attr("href") or "#"
+        is_unspaced = size_of(text) > 2 * len(text) >= 2 * _HEADLINE_CHARACTERS
+        if "#" in address or not (is_unspaced or len(text.split()) >= _HEADLINE_WORDS):
+            continue
+        if link in in_text and not post_text.startswith(text):
+            continue
+        around = [e for e in (link, link.parent) if isinstance(e, Element)]
+        marks = (f"{e.tag} {e.attr('class')} {e.attr('rel')}" for e in around)
+        is_date = len(text) < _LONGEST_DATE and is_moment(text)
+        if not (is_date or any(map(ABOUT_PERSON.search, marks)) or link.closest(SIGNATURES)):
+            return text
     return None

@@ -7,34 +7,20 @@ in the `Reading`.
 from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
-from famex_scrapy.body import (
-    Body,
-    Content,
-    Fields,
-    Reasons,
-    Records,
-    Verdict,
-    content_of,
-    wants_markup,
-)
-from famex_scrapy.fields.headlines import Headline
+from famex_scrapy.body import Body, Content, Fields, Reasons, Records, Verdict, content_of
+from famex_scrapy.fields.headlines import Headline, read_headline
 from famex_scrapy.fields.titles import declared_title
 from famex_scrapy.page.blocks import flatten, read_blocks
 from famex_scrapy.page.notation.footnotes import NotesOutsideError
-from famex_scrapy.page.tags import HEADING_TAGS, Element
+from famex_scrapy.page.parser import HEADING_TAGS, Element
 from famex_scrapy.page.text import tidy
-from famex_scrapy.render.markup import render_pictures
+from famex_scrapy.render.markup import render_pictures, wants_markup
 from famex_scrapy.template.check import Check, check, doubt_of_container
 from famex_scrapy.template.cutting import cut_out
 from famex_scrapy.template.edges import Edges, trim_edges
 from famex_scrapy.template.matching import Match
 from famex_scrapy.template.signals import listing_shape, template_signals
-from famex_scrapy.template.slots import (
-    misses_a_field,
-    pictures_beside_body,
-    read_fields,
-    read_title,
-)
+from famex_scrapy.template.slots import misses_a_field, pictures_beside_body, read_fields
 from famex_scrapy.template.threads import Thread, read_thread, with_posts
 
 _IN_CONTAINER = "inside the body's container", "outside the body's container"
@@ -63,17 +49,16 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
     root = thread.text if thread and thread.text else cut.body
     blocks = read_blocks(root) if wants_markup(formats) or thread else flatten(root)
 
-    answers: list[str] = []
+    answers: list[str] = []  # the sources that have answered
+    edges, why = Edges(range(len(blocks.texts)), {}), _IN_LIST if template.is_listing else _IN_POSTS
     if template.is_listing:
-        edges, why = Edges(range(len(blocks.texts)), {}), _IN_LIST
         content = content_of(root, blocks, edges.kept, tree.base_url, formats)
         fields = Fields(declared_title(tree, template.site_names))
     else:
-        headline = read_title(found, answers)
+        known = template.site_names, template.site.boilerplate
+        headline, answers = read_headline(tree, found.headlines, *known, template.sources)
         if root is cut.body:
             edges, why = _edges(blocks.texts, headline, root, found), _IN_CONTAINER
-        else:
-            edges, why = Edges(range(len(blocks.texts)), {}), _IN_POSTS
         content = content_of(root, blocks, edges.kept, tree.base_url, formats)
         content = _with_pictures_beside(content, found, formats)
         fields = read_fields(found, headline, blocks.texts, edges.kept, answers)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from famex_scrapy.page.parser import Element
 from famex_scrapy.page.steps import step_of
-from famex_scrapy.page.tags import Element
 
 # Like elements share this many steps, and further ones until one has a name.
 _FEWEST_STEPS, _MOST_STEPS = 2, 5
@@ -60,10 +60,6 @@ def boxes(groups: Sequence[Iterable[Element]]) -> list[Element]:
     return found
 
 
-def outermost(elements: Iterable[Element]) -> list[Element]:
-    """*elements* are in the page's order."""
-    kept: list[Element] = []
-    for element in elements:
-        if not kept or kept[-1] not in set(element.ancestors):
-            kept.append(element)
-    return kept
+def outermost(elements: list[Element]) -> list[Element]:
+    chosen = set(elements)
+    return [element for element in elements if chosen.isdisjoint(element.ancestors)]

@@ -8,14 +8,14 @@ from famex_scrapy.fields import properties
 from famex_scrapy.fields.clues import Clues
 from famex_scrapy.fields.credits import CREDIT_LABEL
 from famex_scrapy.fields.dates import read_date
-from famex_scrapy.fields.headlines import Headline, read_headline
+from famex_scrapy.fields.headlines import Headline
 from famex_scrapy.fields.lines import credit_lines, is_date_line
 from famex_scrapy.fields.nearby import is_elsewhere
 from famex_scrapy.fields.sources import read_credits
 from famex_scrapy.page.cleaning import readable
 from famex_scrapy.page.links import Link, attachments_around
+from famex_scrapy.page.parser import Element
 from famex_scrapy.page.pictures import pictures, pictures_beside
-from famex_scrapy.page.tags import Element
 from famex_scrapy.template.matching import Match
 from famex_scrapy.template.template import Template
 
@@ -25,28 +25,13 @@ _PARTS_OF_A_LINE = 6
 _LINE_LENGTH = 300
 
 
-def read_title(found: Match, answers: list[str]) -> Headline:
-    """Each function here adds to *answers* the sources that answered."""
-    template = found.template
-    headline, sources = read_headline(
-        found.tree,
-        found.headlines,
-        template.site_names,
-        template.site.boilerplate,
-        template.sources,
-    )
-    answers += sources
-    return headline
-
-
 def read_fields(
-    found: Match,
-    shown: Headline,
-    blocks: list[str],
-    kept: range,
-    answers: list[str],
+    found: Match, shown: Headline, blocks: list[str], kept: range, answers: list[str]
 ) -> Fields:
-    """*blocks* are those of the containers, of which the *kept* ones are the body."""
+    """*blocks* are those of the containers, of which the *kept* ones are the body.
+
+    The sources that answer are added to *answers*.
+    """
     template, tree = found.template, found.tree
     title, headline = shown.text, shown.element or _first_headline(found)
     lines = _lines(found, headline, {template.date, *template.bylines} - {None})
@@ -54,26 +39,17 @@ def read_fields(
     dated = lines.get(template.date, []) + above
     credited = [line for selector in template.bylines for line in lines[selector]] + above
     byline = "\n".join(credited + credit_lines(blocks, kept))
-    clues = Clues(
-        tree,
-        headline,
-        "\n".join(dated),
-        byline,
-        plan=template.sources,
-        is_alone=template.support <= 1,
-    )
+    is_alone = template.support <= 1
+    clues = Clues(tree, headline, "\n".join(dated), byline, template.sources, is_alone, answers)
     credits = read_credits(clues)
-    answers += clues.answers
 
-    stated = properties.in_lines(
-        s for s in dict.fromkeys(dated + credited) if len(s) < _LINE_LENGTH
-    )
+    short = [line for line in dict.fromkeys(dated + credited) if len(line) < _LINE_LENGTH]
+    stated = properties.in_lines(short)
     if template.property_boxes:
         boxed = properties.in_boxes(tree, template.property_boxes, template.labels, title)
         stated = properties.merged(boxed, stated)
-    boilerplate = template.site.boilerplate
-    files = attachments_around(found.containers, tree.base_url, boilerplate)
-    return Fields(title, *credits, stated, files)
+    files = attachments_around(found.containers, tree.base_url, template.site.boilerplate)
+    return Fields(title, **credits, properties=stated, attachments=files)
 
 
 def pictures_beside_body(found: Match, content: Content) -> list[Link]:

@@ -1,18 +1,17 @@
 """Decide what a page's posts are: the thread that is its body, or comments on its body."""
 
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from famex_scrapy.body import Content, Fields, Record, Records
 from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.keys import masked_key
-from famex_scrapy.page.sentences import size_of
-from famex_scrapy.page.tags import Element, Text, text_nodes
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.parser import Element, Text, text_nodes
+from famex_scrapy.page.text import size_of, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.matching import Match
-from famex_scrapy.template.post_signs import are_posts
-from famex_scrapy.template.posts import Post, date_order, find_posts, record_of, text_of
+from famex_scrapy.template.posts import Post, are_posts, date_order, find_posts, record_of, text_of
 from famex_scrapy.vocabulary import SIGNATURES
 
 # A thread's text is its posts, unless that would lose text. They may leave out this share of the
@@ -82,9 +81,7 @@ def with_posts(
     thread: Thread, content: Content, fields: Fields, wants_all: bool
 ) -> tuple[Fields, Records]:
     """A thread's author and date are its first post's. The others are read if one *wants_all*."""
-    found = (
-        record for post in thread.posts if (record := record_of(post, thread.language))["text"]
-    )
+    found = filter(itemgetter("text"), (record_of(post, thread.language) for post in thread.posts))
     records = list(found if wants_all else islice(found, not thread.has_opening))
     if thread.are_comments:
         return fields, Records(comments=[r for r in records if r["author"] or r["published"]])
@@ -115,10 +112,8 @@ def _is_mostly_in(strings: set[str], others: set[str]) -> bool:
 def _text_before(body: Element, first: Post) -> Element:
     """Return a copy of what the template has kept before the *first* post."""
     earlier = {node.data.strip() for node in first.box.preceding if isinstance(node, Text)}
-    inside = {
-        *first.box.stripped_strings,
-        *(s for e in (first.date, first.author) if e for s in e.stripped_strings),
-    }
+    parts = filter(None, (first.box, first.date, first.author))
+    inside = {string for part in parts for string in part.stripped_strings}
     before = excerpt([body])
     for node in text_nodes(before):
         if (text := node.data.strip()) and text not in earlier:
@@ -149,15 +144,14 @@ def _is_a_post(opening: Element, found: Match, body: Element, first: Post) -> bo
     lines = [line for line in read_blocks(opening).texts if line not in found.tree.title]
     if not lines:
         return False
-    labels, boilerplate = (
-        {tidy(a.text) for a in body.find_all("a")},
-        found.template.site.boilerplate,
-    )
-    own = [line for line in lines if line not in labels and masked_key(line) not in boilerplate]
+    labels, site = {tidy(link.text) for link in body.find_all("a")}, found.template.site
+    own = [
+        line for line in lines if line not in labels and masked_key(line) not in site.boilerplate
+    ]
     if size_of("".join(own)) > _SHORTEST_VERSES:
         return True
     own_box, above = found.containers[0], {first.parts[0], *first.parts[0].ancestors}
-    stands_apart = (
-        found.template.repeats and own_box not in above and first.box not in own_box.ancestors
+    stands_apart = own_box not in above and first.box not in own_box.ancestors
+    return (found.template.repeats and stands_apart) or any(
+        size_of(line) > _SHORTEST_LINE for line in lines
     )
-    return stands_apart or any(size_of(line) > _SHORTEST_LINE for line in lines)

@@ -9,7 +9,7 @@ import pytest
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
 from famex_scrapy import extract
-from famex_scrapy.fields.names import names_in
+from famex_scrapy.fields.credits import names_in
 from tests import sites
 
 

@@ -12,8 +12,7 @@ from famex_scrapy.learning.features import slot_features
 from famex_scrapy.learning.forest import Forest
 from famex_scrapy.learning.judging import judge
 from famex_scrapy.learning.landmarks import find_landmarks, slot_page
-from famex_scrapy.learning.learn import learn
-from famex_scrapy.learning.path_stats import PathStats
+from famex_scrapy.learning.learn import learn, pooled_probabilities
 from famex_scrapy.learning.rarity import count_page, rarity_of
 from famex_scrapy.learning.sample import Sample
 from famex_scrapy.learning.selectors import css, page_patterns
@@ -160,7 +159,7 @@ def test_path_stats_correct_a_page_by_its_peers_but_leave_it_a_slot_of_its_own()
     odd = sites.article(5, after=box(sites.body(55)) + f'<div class="more">{prose(56)}</div>')
     *others, last = judged([*pages, odd])
     samples = with_verdicts(others, {"div.text": 0.95}) + with_verdicts([last], {"div.": 0.9})
-    pooled = PathStats(samples).body_probabilities()[-1]
+    pooled = pooled_probabilities(samples)[-1]
     assert pooled[slot_at(last.slots, "div.box > p")] < 0.3
     assert pooled[slot_at(last.slots, "div.more > p")] == pytest.approx(0.9)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from famex_scrapy import Extractor, extract
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods import auto
-from famex_scrapy.page import parsed
+
 from famex_scrapy.page.tree import Tree
 from tests import sites
 
@@ -297,7 +297,7 @@ def test_a_release_of_large_pages_keeps_one_tree_at_a_time(monkeypatch):
         alive.append(sum(isinstance(thing, Tree) for thing in gc.get_objects()))
         return Tree(*arguments)
 
-    monkeypatch.setattr(parsed, "Tree", counting_parse)
+    monkeypatch.setattr("famex_scrapy.page.page.Tree", counting_parse)
     gc.collect()
     assert texts(sites.articles(range(6)), family_size=6) == bodies(range(6))
     assert max(alive) - alive[0] <= 2

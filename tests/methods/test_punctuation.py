@@ -5,9 +5,8 @@ from fractions import Fraction
 import pytest
 
 from famex_scrapy import Extractor
-from famex_scrapy.methods.punctuation import is_body, path_similarity, sample_path
-from famex_scrapy.page.paths import text_paths
-from famex_scrapy.page.sentences import count_full_stops
+from famex_scrapy.methods.punctuation import is_body, path_similarity, sample_path, text_paths
+from famex_scrapy.page.text import count_full_stops
 from famex_scrapy.page.tree import Tree
 
 PAGE = """<title>河堤完工_青岚县</title><ul><li><a href=/>首页</a></ul><h1>河堤完工</h1>

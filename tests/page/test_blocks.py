@@ -2,8 +2,7 @@ import pytest
 
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.cleaning import cleaned
-from famex_scrapy.page.page import Page
-from famex_scrapy.page.parsed import ParsedPage
+from famex_scrapy.page.page import Page, ParsedPage
 from famex_scrapy.page.tree import Tree
 
 

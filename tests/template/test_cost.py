@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from famex_scrapy import Extractor
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 from tests import sites
 
 QUERIES = {"select", "select_one", "find", "find_all", "iter_elements", "xpath", "remove"}

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from famex_scrapy.page.notation.code_languages import language_of_code
+from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text, text_nodes
 from famex_scrapy.page.sought import Sought
-from famex_scrapy.page.tags import BLOCK_TAGS, CODE_TAGS, Element, Text
 
 # This attribute of a code block names its language.
 LANGUAGE = "_language"
@@ -35,6 +35,11 @@ _NUMBERS = re.compile(r"[\s\d:|.]*")
 _LONGEST_CONTROL, _LEVELS_OF_CONTROLS = 40, 3
 # Doxygen lays a function's signature out as a table, and Sphinx as a list of its parameters.
 _SIGNATURES = Sought("table.memname,dt.sig:has(dl)")
+_LISTS = Sought("[role=tablist],.tabbed-labels,.vp-code-group > .tabs")
+_LABELS = "[role=tab],label"
+_PANELS = "[role=tabpanel],.tabbed-block,.blocks > div"
+_LEVELS_ABOVE = 3
+_MOST_LISTS = 300
 
 
 class _Parts(NamedTuple):
@@ -53,9 +58,8 @@ def flatten_code(body: Element, classes: str) -> None:
         if (number := table.find("td")) and _NUMBERS.fullmatch(number.text):
             _remove_gutter(table)
     if blocks := list(body.iter_elements(CODE_TAGS)):
-        parts = _Parts(
-            *(s.possible(classes) or "_none" for s in (_LINE_NUMBERS, _CONTROLS, _LINES))
-        )
+        added = _LINE_NUMBERS, _CONTROLS, _LINES
+        parts = _Parts(*(sought.possible(classes) or "_none" for sought in added))
         for code in blocks:
             if code.closest("body") == body:  # or else an outer one has taken it in
                 _flatten(code, parts)
@@ -75,9 +79,8 @@ def _is_code_block(code: Element) -> bool:
 def _make_preformatted(lines: Element) -> None:
     """Where elements make the lines, the source's own line ends don't show."""
     if lines.select_one("br,div,pre"):
-        for node in list(lines.descendants):
-            if isinstance(node, Text) and "\n" in node.data:
-                node.data = re.sub(r"(?<! ) *\n[ \t\n]*", "", node.data)
+        for node in text_nodes(lines):
+            node.data = re.sub(r"(?<! ) *\n[ \t\n]*", "", node.data)
     lines.tag = "pre"
 
 
@@ -109,9 +112,7 @@ def _flatten(code: Element, parts: _Parts) -> None:
         if images := code.find_all("img"):
             code.insert_after(*images)
         for part in code.select(f"{parts.numbers},{parts.controls}"):
-            is_control = (
-                part.tag in {"a", "div"} and part.matches(parts.controls) and _is_short(part)
-            )
+            is_control = part.tag in {"a", "div"} and _is_control(part, parts)
             if (is_control and not part.find("code")) or _NUMBERS.fullmatch(part.text):
                 if part.text.strip() or not part.text:
                     part.extract()
@@ -141,15 +142,14 @@ def _remove_controls(code: Element, language: str | None, parts: _Parts) -> None
                 if part != code and not part.find("pre"):
                     text = part.text.strip()
                     is_gutter = part.matches(parts.numbers) and _NUMBERS.fullmatch(text)
-                    is_control = part.matches(parts.controls) and _is_short(part)
-                    if is_gutter or is_control or text.lower() == language:
+                    if is_gutter or _is_control(part, parts) or text.lower() == language:
                         part.clear()
         if len(wrapper.text) > size + 20 * _LONGEST_CONTROL:
             break
 
 
-def _is_short(element: Element) -> bool:
-    return len("".join(element.stripped_strings)) <= _LONGEST_CONTROL
+def _is_control(part: Element, parts: _Parts) -> bool:
+    return part.matches(parts.controls) and len("".join(part.stripped_strings)) <= _LONGEST_CONTROL
 
 
 def _join_signature(signature: Element) -> None:
@@ -157,3 +157,17 @@ def _join_signature(signature: Element) -> None:
     text = " ".join(" ".join(part.text for part in parts).split())
     signature.text = re.sub(r" (?=[(),])|(?<=\() ", "", text)
     signature.tag = "dt"
+
+
+def label_panels(body: Element, classes: str) -> None:
+    """Call it before buttons are removed. Only tabs of code are labelled: others may be menus."""
+    for tabs in reversed(_LISTS.within(body, classes)[:_MOST_LISTS]):
+        labels = [label.text.strip() for label in tabs.select(_LABELS)]
+        for wrapper in islice(tabs.ancestors, _LEVELS_ABOVE):
+            if isinstance(wrapper, Element) and (panels := wrapper.select(_PANELS)):
+                if len(panels) == len(labels) and any(panel.find("pre") for panel in panels):
+                    for label, panel in zip(labels, panels, strict=True):
+                        bold = Element("b", children=[Text(label)])
+                        panel.insert(0, Element("p", children=[bold]))
+                    tabs.clear()
+                break

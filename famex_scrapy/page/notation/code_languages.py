@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 
 # A bare class, or any name on a wrapper, counts only if it is one of these: "lang-en" is none.
 _KNOWN = frozenset(
@@ -34,9 +34,7 @@ def language_of_code(code: Element) -> str | None:
     above = list(islice(code.ancestors, _LEVELS_ABOVE))
     for element in own + above:
         if isinstance(element, Element) and (attributes := element.attrs):
-            stated = (
-                () if _STATING.isdisjoint(attributes) else tuple(map(element.attr, _ATTRIBUTES))
-            )
+            stated = () if _STATING.isdisjoint(attributes) else (*map(element.attr, _ATTRIBUTES),)
             language = _noted(element.attr("class") or "", stated, is_own=element in own)
             if language is not None:
                 return language or None

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from famex_scrapy.page.tags import HEADING_TAGS, Element, Text
+from famex_scrapy.page.parser import HEADING_TAGS, Element, Text, text_nodes
 
 # No parser makes an element with these names. Each has the note's label as its text.
 MARK, NOTE_LABEL = "_mark", "_label"
@@ -34,9 +34,7 @@ class NotesOutsideError(Exception):
 
 def mark_footnotes(body: Element, whole_page: Element) -> dict[str, Element]:
     """*body* is the *whole_page*, or a copy of a part. Return the notes by their numbers."""
-    links = [
-        (a, found[1]) for a in body.select(_MARKS) if (found := _LABEL.fullmatch(a.text.strip()))
-    ]
+    links = [(a, m[1]) for a in body.select(_MARKS) if (m := _LABEL.fullmatch(a.text.strip()))]
     if not links:
         return {}
     targets = _targets(body)
@@ -102,14 +100,13 @@ def _relabel(note: Element, label: str, mark_names: set[str | None]) -> None:
         is_back = (link.attr("href") or "#").partition("#")[2] in mark_names
         names = f"{link.attr('class')} {link.attr('role')}"
         if is_back or _BACK.search(names) or not link.text.strip(_BACK_MARKS):
-            if len(link.text) < len(note.text) / 2 or not link.text.strip(
-                _BACK_MARKS + label + "[]"
-            ):
+            is_bare = not link.text.strip(f"{_BACK_MARKS}{label}[]")
+            if is_bare or len(link.text) < len(note.text) / 2:
                 link.extract()
     term = next((e for e in note.previous_siblings if isinstance(e, Element)), None)
     if term is not None and term.tag == "dt":
         term.clear()
-    texts = [node for node in note.descendants if isinstance(node, Text) and node.data.strip()]
+    texts = [node for node in text_nodes(note) if node.data.strip()]
     own_label = re.compile(rf"[\s\[\]().:：、]*(?:{re.escape(label)}(?:[\]).:]+|$)(?!\d))?\s*")
     for text in texts:
         if found := own_label.match(text.data):

@@ -4,9 +4,8 @@ import html
 import re
 
 from famex_scrapy.page.notation.mathml import tex_of_drawing, tex_of_mathml
+from famex_scrapy.page.parser import Element, Text, parse_fragment
 from famex_scrapy.page.sought import Sought
-from famex_scrapy.page.tags import Element, Text
-from famex_scrapy.page.toolkit import parse_fragment
 
 # No parser makes an element with this name, so a page cannot forge one.
 FORMULA = "_formula"
@@ -20,6 +19,7 @@ _WRAPPERS = (
 )
 SIGNS = Sought("[class*=math i],[class*=katex],.ql-formula")
 SIGNAL_TAGS = frozenset({"math", "mjx-container", "eq", "math-renderer"})
+_MATHJAX_2 = "[class*=MathJax],.MJXc-display"
 _TEX_ATTRIBUTES = ("data-tex", "data-latex", "data-math", "data-formula", "alttext")
 _DISPLAYED = (
     "[display=block],[display=true],[type*=display],[env=displaymath],div,.display,.katex-display,"
@@ -75,9 +75,7 @@ def formula(tex: str, is_displayed: bool) -> Element:
 
 
 def _mark_wrapper(wrapper: Element) -> None:
-    if wrapper.matches(
-        ":is([class*=MathJax],.MJXc-display):not(mjx-container)"
-    ) and _precedes_script(wrapper):
+    if wrapper.matches(f":is({_MATHJAX_2}):not(mjx-container)") and _precedes_script(wrapper):
         wrapper.extract()  # MathJax 2 keeps the source in that script
         return
     # These names also stand on sections and on whole pages.
@@ -108,7 +106,7 @@ def _reads_as_one_formula(wrapper: Element) -> bool:
 
 def _precedes_script(element: Element) -> bool:
     for sibling in element.next_siblings:
-        if isinstance(sibling, Element) and not sibling.matches("[class*=MathJax],.MJXc-display"):
+        if isinstance(sibling, Element) and not sibling.matches(_MATHJAX_2):
             return sibling.matches("script[type^='math/']")
         if isinstance(sibling, Text) and sibling.data.strip():
             break

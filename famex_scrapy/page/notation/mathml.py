@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 
 _SYMBOLS = {
     pair[0]: f"\\{pair[1:]}"
@@ -23,19 +23,9 @@ _FUNCTIONS = frozenset(
     "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln lg exp lim max min sup inf "
     "det dim gcd ker arg deg Pr".split()
 )
-_ACCENTS = {
-    mark: command
-    for marks, command in {
-        "¯ˉ‾―_\u0304\u0305": "bar",
-        "^ˆ\u0302": "hat",
-        "~˜\u0303": "tilde",
-        "→\u20d7": "vec",
-        "˙\u0307": "dot",
-        "¨\u0308": "ddot",
-        "⏞": "overbrace",
-    }.items()
-    for mark in marks
-}
+_ACCENT_MARKS = {"bar": "¯ˉ‾―_\u0304\u0305", "hat": "^ˆ\u0302", "tilde": "~˜\u0303"}
+_ACCENT_MARKS |= {"vec": "→\u20d7", "dot": "˙\u0307", "ddot": "¨\u0308", "overbrace": "⏞"}
+_ACCENTS = {mark: command for command, marks in _ACCENT_MARKS.items() for mark in marks}
 # By the words in a letter's Unicode name, or in its element's `mathvariant`.
 _FONTS = {"double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak", "bold": "mathbf"}
 _TOKENS = frozenset({"mi", "mn", "mo", "ms", "mtext"})

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import compress
 
 from famex_scrapy.page.notation.formulas import FORMULA, formula
-from famex_scrapy.page.tags import Element, Text, text_nodes
+from famex_scrapy.page.parser import Element, Text, text_nodes
 
 _FORMULA = re.compile(
     r"""\$\$(?:[^$]|\$(?!\$)){1,3000}?\$\$
@@ -18,16 +18,7 @@ _FORMULA = re.compile(
       | (?:(?<![\\$A-Za-z0-9])\$(?=\S)[^$]{1,500}(?<=[^\s\\])\$(?![A-Za-z0-9]))""",
     re.S | re.X,
 )
-_ENGINES = (
-    "athJax",
-    "athjax",
-    "katex",
-    "KaTeX",
-    "Katex",
-    "arithmatex",
-    'class="math',
-    'class="stem',
-)
+_ENGINES = 'athJax athjax katex KaTeX Katex arithmatex class="math class="stem'.split()
 _CLOSING = re.compile(r"\$(?:\$|(?<=[^\s\\]\$)(?![A-Za-z0-9]))")
 # Without an engine on the page, delimiters may as well be a shell's or a regular expression's.
 _LIKE_TEX = re.compile(r"\\[A-Za-z]{2}|\w\^[\w{]|_\{|\b[A-Za-z]_\w\b| = ")
@@ -83,10 +74,8 @@ def _mark(node: Text, has_engine: Callable[[], bool]) -> None:
     pieces: list[Element | Text] = []
     for found in _FORMULA.finditer(text):
         if _LIKE_TEX.search(found[0]) or has_engine():
-            pieces += [
-                Text(text[end : found.start()]),
-                formula(found[0], bool(found["environment"])),
-            ]
+            marked = formula(found[0], bool(found["environment"]))
+            pieces += [Text(text[end : found.start()]), marked]
             end = found.end()
     if pieces:
         node.replace_with(*pieces, Text(text[end:]))

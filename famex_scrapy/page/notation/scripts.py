@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from famex_scrapy.page.tags import Element
+from famex_scrapy.page.parser import Element
 
 # Holds the markup that an element had before it was spelled out.
 _ORIGINAL = "_markup"

@@ -1,4 +1,4 @@
-"""The spider middleware, which holds pages by family and releases them."""
+"""The three components that a project can list: the middleware, the pipeline and the add-on."""
 
 from collections.abc import AsyncIterator
 from typing import Any, Self
@@ -6,11 +6,17 @@ from typing import Any, Self
 from itemadapter import is_item
 from scrapy.crawler import Crawler
 from scrapy.http import Request, Response
+from scrapy.settings import BaseSettings
 
 from famex_scrapy.crawl.page_flow import PART, PageFlow
 from famex_scrapy.crawl.trials import set_up_trial
+from famex_scrapy.errors import OptionError
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page, gives_item, read_page
+
+# The middleware is the last to see the spider's output, and the pipeline the first to see items.
+_MIDDLEWARE_PRIORITY = 10
+_PIPELINE_PRIORITY = 0
 
 
 class FamilyMiddleware:
@@ -30,13 +36,11 @@ class FamilyMiddleware:
             response.request.callback = lambda _: None
         if self.flow is None or not gives_item(response):
             return
-        options = self.flow.options
-        if options.fields:
-            self._unanswered[response] = read_page(
-                response.url, response, options.max_page_size, []
-            )
+        page = read_page(response.url, response, self.flow.options.max_page_size)
+        if self.flow.options.fields:
+            self._unanswered[response] = page._replace(spider_items=[])
         else:
-            self.flow.take(read_page(response.url, response, options.max_page_size))
+            self.flow.take(page)
 
     async def process_spider_output(
         self, response: Response | None, result: AsyncIterator[Any]
@@ -48,9 +52,8 @@ class FamilyMiddleware:
         page = self._unanswered.pop(response, None) if response else None
         try:
             async for output in result:
-                if page is None or isinstance(output, Request) or not is_item(output):
-                    yield output
-                elif self.flow.can_fill(output):
+                is_own_item = is_item(output) and not isinstance(output, Request)
+                if page is not None and is_own_item and self.flow.can_fill(output):
                     page.spider_items.append(self.flow.own_items.pack(output))
                 else:
                     yield output
@@ -64,3 +67,38 @@ class FamilyMiddleware:
     def process_spider_exception(self, response: Response | None, exception: Exception) -> None:
         if self.flow and response and (page := self._unanswered.pop(response, None)):
             self.flow.take(page)
+
+
+class BodyPipeline:
+    """Unlisted, its work is done before all other pipelines. Listed, it is done in its place."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def open_spider(self) -> None:
+        middleware = self._crawler.get_spider_middleware(FamilyMiddleware)
+        if middleware is None:
+            raise OptionError(
+                "BodyPipeline gets its pages from the middleware."
+                ' Add SPIDER_MIDDLEWARES = {"famex_scrapy.FamilyMiddleware": 10}.'
+            )
+        self._flow = middleware.flow
+        if self._flow:
+            self._flow.pipeline_is_listed = True
+
+    async def process_item(self, item: Any) -> Any:
+        return await self._flow.fill(item) if self._flow else item
+
+
+class Addon:
+    def update_settings(self, settings: BaseSettings) -> None:
+        settings.setdefault_in_component_priority_dict(
+            "SPIDER_MIDDLEWARES", FamilyMiddleware, _MIDDLEWARE_PRIORITY
+        )
+        settings.setdefault_in_component_priority_dict(
+            "ITEM_PIPELINES", BodyPipeline, _PIPELINE_PRIORITY
+        )

@@ -1,11 +1,15 @@
-"""The parser's node types, and the kinds of tags."""
+"""What the package takes from its HTML parser: node types and tools. Also the kinds of tags."""
 
 from collections.abc import Callable
 
 from turbohtml import Element as Element
+from turbohtml import Markdown as Markdown
 from turbohtml import Node as Node
 from turbohtml import NodeFilter, NodeIterator, XPath
 from turbohtml import Text as Text
+from turbohtml import clean as clean
+from turbohtml import detect as detect
+from turbohtml import parse_fragment as parse_fragment
 
 BLOCK_TAGS = frozenset(
     "p div br td li tr ul h1 h2 h3 h4 h5 h6 dd dt dl th table tbody pre ol section "
@@ -18,10 +22,8 @@ CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
 # Their content is a fallback, but their presence shows that a body is not missing.
 EMBED_TAGS = frozenset({"audio", "embed", "iframe", "object", "video"})
 # Microdata about these is not about the page.
-FOREIGN_SCOPES = ",".join(
-    f"[itemtype$='/{kind}']"
-    for kind in "Comment UserComments Answer Book Movie ImageObject".split()
-)
+_FOREIGN_TYPES = ("Comment", "UserComments", "Answer", "Book", "Movie", "ImageObject")
+FOREIGN_SCOPES = ",".join(f"[itemtype$='/{kind}']" for kind in _FOREIGN_TYPES)
 
 
 def attribute_reader(xpath: str) -> Callable[[Element], list[str]]:
