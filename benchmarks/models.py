@@ -12,9 +12,9 @@ from scipy.special import expit
 from benchmarks.examples import Rows, join
 
 _CONFIDENCE = {
-    "num_iterations": 40,
+    "num_iterations": 100,
     "num_leaves": 6,
-    "learning_rate": 0.15,
+    "learning_rate": 0.06,
     "feature_fraction": 0.4,
 }
 FORESTS = {
@@ -41,8 +41,8 @@ FOR = {
     "page_forum like_opening like_core",
     "confidence_template": "support",
     "headline": "titled first_titled_rank in_title first_titled first_before_date",
-    "listing": "link_size link_share links pointers longest_list list_to_text excerpts pager "
-    "excerpt_share teased_share linked_headings dates_beside_links read_on index_file index_word",
+    "listing": "link_share links longest_list list_to_text pager teased_share dates_beside_links "
+    "read_on index_file index_word",
 }
 AGAINST = {
     "body": "own_common common parent_common own_pointing parent_pointing branch_pointing "

@@ -37,7 +37,7 @@ def test_a_page_that_makes_extraction_raise_is_refused_alone(monkeypatch, positi
     def read_credits(clues):
         if clues.tree.url.endswith(f"/{position}.html"):
             raise ZeroDivisionError("odd page")
-        return None, None, None
+        return {}
 
     monkeypatch.setattr(slots, "read_credits", read_credits)
     items = extract(sites.articles(range(13)))

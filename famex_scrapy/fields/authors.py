@@ -63,7 +63,7 @@ def _sender(headline: Element) -> list[str]:
     elements = (node for node in headline.next_siblings if isinstance(node, Element))
     for name, address in pairwise(islice(elements, 2)):
         if address.matches("a[href^='mailto:' i]"):
-            return list(names_in(name.text))
+            return names_in(name.text)
     return []
 
 
@@ -89,7 +89,7 @@ def _names_of_marked(elements: list[Element], tree: Tree) -> list[str]:
 
 def _names_of(element: Element) -> list[str]:
     if stated := element.attr("content"):
-        return list(names_in(stated))
+        return names_in(stated)
     text = " ".join(islice(element.stripped_strings, 30))
     parts = [
         name
@@ -97,7 +97,7 @@ def _names_of(element: Element) -> list[str]:
         if not part.select_one(_NAME_PARTS) and not part.closest("time,[rel~=tag],[rel~=category]")
         for name in names_in(part.attr("content") or part.text)
     ]
-    whole = (read_authors(text) or [*names_in(text)]) if len(text) <= _LONGEST_BYLINE else []
+    whole = (read_authors(text) or names_in(text)) if len(text) <= _LONGEST_BYLINE else []
     # Links name a person more exactly than the line does, but also name sections and buttons.
     exact = [name for name in parts if any(name in found for found in whole)]
     if len(exact) >= len(whole) and exact:

@@ -74,8 +74,8 @@ CREDIT_LABEL = re.compile(
 )
 
 
-def names_in(byline: str) -> tuple[str, ...]:
-    return _names_in(byline[:_LONGEST_BYLINE])
+def names_in(byline: str) -> list[str]:
+    return list(_names_in(byline[:_LONGEST_BYLINE]))
 
 
 @lru_cache(maxsize=1 << 11)  # a site has few authors
@@ -142,7 +142,7 @@ def _in_byline(byline: str) -> tuple[tuple[str, ...], str | None]:
     forms = compress((_AUTHOR, _BY, _WRITTEN_BY), are_possible)
     authors = (names_in(value) for form in forms for value in form.findall(byline))
     outlets = map(source_name, _SOURCE.findall(byline) if has_colon(byline) else ())
-    return next(filter(None, authors), ()), next(filter(None, outlets), None)
+    return tuple(next(filter(None, authors), ())), next(filter(None, outlets), None)
 
 
 def source_name(text: str) -> str | None:

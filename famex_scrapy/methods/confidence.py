@@ -4,24 +4,19 @@ from itertools import compress
 
 from famex_scrapy.body import Body
 from famex_scrapy.learning.forest import forest
-from famex_scrapy.page.text import ends_sentence
-
-# So many of a body's first blocks show whether it is prose.
-_BLOCKS_READ = 30
+from famex_scrapy.page.text import rough_size, which_end_sentences
 
 
 def confidence_features(body: Body) -> dict[str, float]:
     blocks = body.content.blocks
-    lengths = list(map(len, opening := blocks[:_BLOCKS_READ]))
-    is_sentence = list(map(ends_sentence, opening))
-    in_sentences = sum(compress(lengths, is_sentence))
+    lengths, is_sentence = list(map(len, blocks)), which_end_sentences(blocks)
     return {
         **body.verdict.signals,
-        "length": sum(lengths),
-        "not_sentences": 10 - 10 * in_sentences / (sum(lengths) or 1),
+        "size": rough_size(blocks),
+        "not_sentences": 1 - sum(compress(lengths, is_sentence)) / (sum(lengths) or 1),
         "blocks": len(blocks),
         "longest": max(lengths, default=0),
-        "short_edges": 5 - sum(is_sentence[:2]) - sum(map(ends_sentence, blocks[-3:])),
+        "short_edges": (is_sentence[:2] + is_sentence[-3:]).count(False),
         "attachments": bool(body.fields.attachments),
     }
 

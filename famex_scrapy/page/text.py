@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 
 # Browsers drop a source line break between characters of scripts that use no spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’"
@@ -65,6 +66,10 @@ def count_full_stops(text: str) -> int:
 
 def ends_sentence(text: str) -> bool:
     return text[-1:] in _ENDING_SET
+
+
+def which_end_sentences(blocks: Sequence[str]) -> list[bool]:
+    return list(map(_ENDING_SET.__contains__, map(itemgetter(-1), blocks)))
 
 
 def rough_size(blocks: Sequence[str]) -> int:

@@ -20,7 +20,8 @@ _TEXT = attrgetter("text")
 
 class Cut(NamedTuple):
     body: Element
-    dropped_length: int  # in characters
+    dropped: list[str]  # the text that each drop selector took out, if it found anything
+    linked: str  # the text of the links that are left
     suspects: dict[str, list[Element]]  # what a drop selector took out, if that may be too much
     notes: list[Element]  # the body's footnotes that stand elsewhere in the page
     # Of the containers before anything was dropped, which tell a listing in the articles' layout:
@@ -34,13 +35,14 @@ def cut_out(found: Match) -> Cut:
     notes = tree.notes if tree.is_clean else clean(body, tree)
     labels = list(map(str.strip, map(_TEXT, body.select(_LINKS_TO_PAGES))))
     linked_headings = _count_linked_headings(body) if len(labels) > 2 else 0
-    dropped_length, suspects = _drop(body, found) if found.template.drop else (0, {})
+    dropped, suspects = _drop(body, found) if found.template.drop else ([], {})
     if any(map(may_lead_to_a_part, labels)):
         remove_pager(body, tree.url, tree.base_url)
     missing = _missing_notes(body, notes) if notes else []
     if missing:
         body.append(excerpt(missing))
-    return Cut(body, dropped_length, suspects, missing, labels, linked_headings)
+    linked = "".join(map(str.strip, map(_TEXT, body.iter_elements("a"))))
+    return Cut(body, dropped, linked, suspects, missing, labels, linked_headings)
 
 
 def _count_linked_headings(body: Element) -> int:
@@ -48,18 +50,17 @@ def _count_linked_headings(body: Element) -> int:
     return sum([bool(h.select_one(_LINKS_TO_PAGES) or h.closest("a")) for h in headings])
 
 
-def _drop(body: Element, found: Match) -> tuple[int, dict[str, list[Element]]]:
+def _drop(body: Element, found: Match) -> tuple[list[str], dict[str, list[Element]]]:
     """Slots are emptied in place, so that `:nth-of-type` counts as in the page's source."""
-    total, suspects, containers = 0, {}, body.select(":scope > * > *")
+    texts, suspects, containers = [], {}, body.select(":scope > * > *")
     for selector, allowance in found.template.drop.items():
         if parts := [part for container in containers for part in container.select(selector)]:
-            text = "".join(["".join(part.stripped_strings) for part in parts])
-            total += len(text)
-            if size_of(text) > allowance:
+            texts.append("".join(["".join(part.stripped_strings) for part in parts]))
+            if size_of(texts[-1]) > allowance:
                 suspects[selector] = list(map(copy, parts))
             for part in parts:
                 part.clear()
-    return total, suspects
+    return texts, suspects
 
 
 def _missing_notes(body: Element, notes: dict[str, Element]) -> list[Element]:

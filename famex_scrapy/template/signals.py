@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from famex_scrapy.body import Content
+from famex_scrapy.page.text import size_of
 from famex_scrapy.page.urls import has_index_url
 from famex_scrapy.template.check import Check
 from famex_scrapy.template.cutting import Cut
@@ -18,7 +19,7 @@ def listing_shape(found: Match, cut: Cut, content: Content) -> Hashable | None:
     is_index = has_index_url(found.tree.url)
     if len(cut.link_labels) < _FEWEST_ENTRIES and not is_index:
         return None
-    length = sum(map(len, content.blocks)) + cut.dropped_length
+    length = sum(map(len, content.blocks)) + sum(map(len, cut.dropped))
     share = min(1, sum(map(len, cut.link_labels)) / max(1, length))
     has_teasers = cut.linked_headings >= _FEWEST_ENTRIES
     if is_index or has_teasers or share > min(found.template.link_share + _MORE_LINKS, 0.5):
@@ -29,7 +30,7 @@ def listing_shape(found: Match, cut: Cut, content: Content) -> Hashable | None:
 def template_signals(found: Match, cut: Cut, checked: Check) -> dict[str, float]:
     """`methods/confidence.py` weighs them."""
     template, size = found.template, checked.body_size + 1
-    disagreement = 100 * (1 - template.agreement)
+    disagreement, dropped = 100 * (1 - template.agreement), size_of("".join(cut.dropped))
     return {
         "support": min(template.support, 10),
         "alone": template.support <= 1,
@@ -41,12 +42,12 @@ def template_signals(found: Match, cut: Cut, checked: Check) -> dict[str, float]
         "doubted": checked.doubt is not None,
         "shorter_than_usual": max(0, template.usual_size / size - 1),
         "containers": len(found.containers),
-        "drops": len(template.drop),
-        "dropped": 100 * cut.dropped_length / (cut.dropped_length + size),
+        "drops": len(cut.dropped),
+        "dropped": 100 * dropped / (dropped + size),
         "set_aside": 100 * checked.set_aside / (checked.set_aside + size),
         "extras": len(template.extras),
         "repeats": template.repeats,
-        "link_share": 100 * sum(map(len, cut.link_labels)) / (size + cut.dropped_length),
+        "link_share": 100 * size_of(cut.linked) / size,
         "longer_than_usual": max(0, size / (template.usual_size + 1) - 1),
         "no_headline": not template.headline,
     }

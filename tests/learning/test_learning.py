@@ -1,4 +1,4 @@
-"""Each stage of learning by itself. From `PathStats` on, the verdicts on the slots are given."""
+"""Each stage of learning by itself. From the pooling on, the verdicts on the slots are given."""
 
 import json
 from dataclasses import replace

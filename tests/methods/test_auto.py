@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from famex_scrapy import Extractor, extract
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods import auto
-
 from famex_scrapy.page.tree import Tree
 from tests import sites
 
