@@ -33,18 +33,23 @@ def seconds(run: Callable[[Site], object], site: Site, runs: int = _RUNS) -> flo
     return min(times)
 
 
-def seconds_once_learned(site: Site) -> float:
-    """Time only the pages after the first."""
-    times = []
+def once_learned(site: Site) -> tuple[float, float, Site]:
+    """Time the pages after the first: all, and the articles that matched. Also return those."""
+    runs = []
     for _ in range(_RUNS):
         with Extractor(duplicates=False) as extractor:
-            for pages in (site[:_FIRST_PAGES], site[_FIRST_PAGES:]):
-                start = time.process_time()
-                for page in pages:
-                    extractor.feed(*page)
-                extractor.flush()
-            times.append(time.process_time() - start)
-    return min(times)
+            for page in site[:_FIRST_PAGES]:
+                extractor.feed(*page)
+            extractor.flush()
+            matched, start = {}, time.process_time()
+            for page in site[_FIRST_PAGES:]:
+                before = time.process_time()
+                items = [(i["url"], i["kind"], i["method"]) for i in extractor.feed(*page)]
+                if items == [(page[0], "article", "template")]:
+                    matched[page] = time.process_time() - before
+            extractor.flush()
+            runs.append((time.process_time() - start, sum(matched.values()), list(matched)))
+    return min(runs)
 
 
 def jobs_gain(sites: list[Site]) -> float:
@@ -115,9 +120,14 @@ def main() -> None:
     def peer_seconds(site: Site) -> float:
         return timers[base](site)
 
-    learned = sum(map(seconds_once_learned, sites))
-    ratio = learned / sum(peer_seconds(site[_FIRST_PAGES:]) for site in sites)
-    print(f"auto, after each site's first {_FIRST_PAGES} pages: {ratio:.2f} × {base}")
+    later = [
+        (ours, peer_seconds(site[_FIRST_PAGES:]), ours_matched, peer_seconds(matched))
+        for site in sites
+        for ours, ours_matched, matched in [once_learned(site)]
+    ]
+    ours, theirs, ours_matched, theirs_matched = map(sum, zip(*later, strict=True))
+    print(f"auto, after each site's first {_FIRST_PAGES} pages: {ours / theirs:.2f} × {base}")
+    print(f"auto, those that match a template: {ours_matched / theirs_matched:.2f} × {base}")
     if arguments.site:
         paths = sorted(arguments.site.rglob("*.html"))
         site = [(f"https://large.example{p}", p.read_text("utf-8", "replace")) for p in paths]
