@@ -137,7 +137,7 @@ class RedisStore:
             client.hdel(_LESSONS, name) if value is None else client.hset(_LESSONS, name, value)
 
     def load(self, name: str) -> str | None:
-        return _text(self._unless_out(self._client.hget, _LESSONS, name))
+        return _text(self._unless_out(self._client.hget, _LESSONS, name)) or None
 
     def save(self, name: str, value: str) -> None:
         self._unless_out(self._client.hset, _LESSONS, name, value)
