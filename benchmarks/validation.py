@@ -6,7 +6,6 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,10 +20,9 @@ SCORED_FOLDERS = (*WHOLE_SITES, "news", "single")
 # The folders to read for that. The forests are not fitted on `wide`.
 ALL_FOLDERS = (*FOLDER_WEIGHTS, "wide")
 CONFIDENCE_MODELS = ("confidence_template", "confidence_plain")
-_T = TypeVar("_T")
 
 
-def on_each_site(work: Callable[[Site], list[_T]], sites: Iterable[Site]) -> list[_T]:
+def on_each_site[T](work: Callable[[Site], list[T]], sites: Iterable[Site]) -> list[T]:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has a core to itself
     # Not by fork: LightGBM's threads don't survive it.
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as workers:

@@ -91,7 +91,7 @@ class Body(NamedTuple):
         has_some = self.content.blocks or self.content.pictures or self.fields.attachments
         return "article" if has_some else "empty"
 
-    def with_verdict(self, **changes: Any) -> "Body":
+    def with_verdict(self, **changes: Any) -> Body:
         return self._replace(verdict=self.verdict._replace(**changes))
 
 

@@ -18,6 +18,7 @@ from famex_scrapy.monitoring.health import Health, HostHealth
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import MaybePage, Page
 from famex_scrapy.store.base import Store
+lazy from famex_scrapy.report.report import Report  # loads Jinja
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ class PendingPage:
     page: Page | None = None  # if it is not in the spool
     body: Body | None = None  # until its item is made
     item: BodyItem | None = None
-    later_parts: list["PendingPage"] = field(default_factory=list)  # which its item includes
+    later_parts: list[PendingPage] = field(default_factory=list)  # which its item includes
     undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none
     version: bytes | None = None  # for the store, if the page is new or changed
     has_arrived: bool = False  # an item of it has reached the user
@@ -48,8 +49,6 @@ class Finishing:
         self._health = Health(store if options.store else None)
         self._report = None
         if options.report:
-            from famex_scrapy.report.report import Report  # loads Jinja
-
             path = Path(options.report).expanduser()
             self._report = Report(path, method, self._health, options.selectors)
         self._duplicates = DuplicateIndex(store, options.similarity) if options.duplicates else None

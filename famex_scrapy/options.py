@@ -94,7 +94,7 @@ class Options:
                 checked[name] = checks[name].read(value)
             except OptionError:
                 raise
-            except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+            except AttributeError, KeyError, OverflowError, TypeError, ValueError:
                 shown = values.without_password(repr(value))
                 message = f"{spell(name)} is {shown}, but must be {checks[name].allowed}."
                 raise OptionError(message) from None

@@ -11,6 +11,11 @@ import click
 
 from famex_scrapy.errors import FamexError, OptionError
 from famex_scrapy.options import Options
+lazy from famex_scrapy.cli.crawl import crawl_sites
+lazy from famex_scrapy.cli.extract import extract_files
+lazy from famex_scrapy.cli.output import Output
+lazy from famex_scrapy.cli.spider import Scope
+lazy from famex_scrapy.cli.stores import LOCAL_FILES, forget_hosts, list_sites
 
 _Command = Callable[..., Any]
 # Pages leave few cycles behind. At Python's own threshold, the collector takes 5% of the time.
@@ -104,19 +109,15 @@ def main() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
 
 
-@main.command()
+@main.command("crawl")
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(min=1), help="Stop after this many pages.")
 @click.option("--allow", **_PATTERNS, help="Follow only links that match this regex. Repeatable.")
 @click.option("--deny", **_PATTERNS, help="Follow no link that matches this one. Repeatable.")
 @click.option("-s", "--set", multiple=True, metavar="NAME=VALUE", help="A Scrapy setting.")
 @_shared_flags
-def crawl(urls: tuple[str, ...], output: str, to: str | None, quiet: bool, **flags: Any) -> None:
+def _crawl(urls: tuple[str, ...], output: str, to: str | None, quiet: bool, **flags: Any) -> None:
     """Crawl sites politely, staying on each and obeying its robots.txt. A URL may be a sitemap."""
-    from famex_scrapy.cli.crawl import crawl_sites
-    from famex_scrapy.cli.output import Output
-    from famex_scrapy.cli.spider import Scope
-
     settings, scope = flags.pop("set"), Scope(*map(flags.pop, Scope._fields))
     for setting in settings:
         if "=" not in setting:
@@ -127,15 +128,12 @@ def crawl(urls: tuple[str, ...], output: str, to: str | None, quiet: bool, **fla
     raise SystemExit(crawl_sites(urls, scope, options, overrides, Output(output, to, quiet=quiet)))
 
 
-@main.command()
+@main.command("extract")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=Path)
 @click.option("-j", "--jobs", type=click.IntRange(1, 256), default=1, help=_JOBS)
 @_shared_flags
-def extract(paths: tuple[Path, ...], jobs: int, output: str, to: str | None, **flags: Any) -> None:
+def _extract(paths: tuple[Path, ...], jobs: int, output: str, to: str | None, **flags: Any) -> None:
     """Extract saved pages: HTML and MHTML files, folders of them, WARC and WACZ files."""
-    from famex_scrapy.cli.extract import extract_files
-    from famex_scrapy.cli.output import Output
-
     to, quiet = _format_of(output, to), flags.pop("quiet")
     if Path(output).resolve() in {path.resolve() for path in paths if path.is_file()}:
         raise click.UsageError(f"The output would overwrite the input {output}.")
@@ -147,8 +145,6 @@ def extract(paths: tuple[Path, ...], jobs: int, output: str, to: str | None, **f
 @click.argument("store")
 def sites(store: str) -> None:
     """List the hosts that a store knows. STORE is an SQLite file or a redis:// URL."""
-    from famex_scrapy.cli.stores import list_sites
-
     for line in list_sites(store):
         click.echo(line)
 
@@ -158,7 +154,5 @@ def sites(store: str) -> None:
 @click.argument("hosts", metavar="HOST...", nargs=-1, required=True)
 def forget(store: str, hosts: tuple[str, ...]) -> None:
     """Make a store learn hosts anew. It keeps which pages it has seen."""
-    from famex_scrapy.cli.stores import LOCAL_FILES, forget_hosts
-
     for host in forget_hosts(store, hosts):
         click.echo(f"{host or LOCAL_FILES} will be learned anew.")

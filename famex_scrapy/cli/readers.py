@@ -10,15 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from scrapy.http import HtmlResponse
 
 from famex_scrapy.cli.folders import walk
 from famex_scrapy.cli.sniffing import SNIFFED_SIZE, is_html, is_mhtml
-
-if TYPE_CHECKING:
-    from famex_scrapy.cli.warc import Warcs
+lazy from famex_scrapy.cli.warc import Warcs
 
 Saved = tuple[str, bytes | HtmlResponse]
 
@@ -58,9 +56,7 @@ class Reader:
             yield from ((page.url, page) for page in self._warcs.revisited_pages())
 
     @cached_property
-    def _warcs(self) -> "Warcs":
-        from famex_scrapy.cli.warc import Warcs
-
+    def _warcs(self) -> Warcs:
         return Warcs(self._most, self._skipped)
 
     def _file(self, path: Path, url: str, *, named: bool) -> Iterator[Saved]:

@@ -26,7 +26,7 @@ def list_sites(place: str) -> Iterator[str]:
         rows = [_COLUMNS, *(_row(store, host) for host in _host_names(store))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for host, *values in rows:
-        yield "  ".join([host.ljust(widths[0]), *map(str.rjust, values, widths[1:])])
+        yield "  ".join([host.ljust(widths[0]), *map(str.rjust, values, widths[1:], strict=True)])
 
 
 def forget_hosts(place: str, given: Sequence[str]) -> list[str]:

@@ -2,14 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
 
 from scrapy.utils.asyncio import run_in_thread, sleep
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import DeferredLock
-
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 
 
 class EngineCaller:
@@ -21,7 +17,7 @@ class EngineCaller:
         # Always the same one: the C library keeps freed memory apart for each thread.
         self._thread = ThreadPoolExecutor(1, "famex")
 
-    async def run(self, call: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    async def run[**P, T](self, call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         if self._may_wait:
             return await self.in_thread(call, *args, **kwargs)
         if not self._lock.locked:
@@ -33,7 +29,7 @@ class EngineCaller:
         finally:
             self._lock.release()
 
-    async def in_thread(self, call: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    async def in_thread[**P, T](self, call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         await maybe_deferred_to_future(self._lock.acquire())
         try:
             return await run_in_thread(self._thread.submit(call, *args, **kwargs).result)

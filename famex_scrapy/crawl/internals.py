@@ -11,6 +11,8 @@ from scrapy.extensions.closespider import CloseSpider
 from scrapy.http import request as request_module
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import AlreadyCalledError, Deferred
+lazy from scrapy.commands.parse import Command
+lazy from scrapy.contracts import ContractsManager
 
 from famex_scrapy.errors import FamexError
 
@@ -86,8 +88,6 @@ def trial_command(crawler: Crawler) -> str | None:
 
 def wrap_tried_callbacks(crawler: Crawler, wrap: Callable[[Any], Any]) -> None:
     """`scrapy parse` and `scrapy check` take a callback's output before any middleware sees it."""
-    from scrapy.commands.parse import Command
-    from scrapy.contracts import ContractsManager
 
     def patch(owner: type, name: str, place: int) -> None:
         original = getattr(owner, name)

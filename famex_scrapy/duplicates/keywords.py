@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 from math import log
-from typing import cast
+
+lazy import rjieba  # its dictionary takes a moment, and 30 MB
 
 # A body's feature code has this many sentences, so that a copy may lose or edit most of them.
 KEY_SENTENCES = 5
@@ -22,19 +22,12 @@ _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(rf"[{_UNSPACED}\u4e00-\u9fff]{{1,2}}|[^\s,{_UNSPACED}\u4e00-\u9fff]+")
 
 
-@cache
-def _segmenter() -> Callable[[str, bool], list[str]]:
-    from rjieba import cut  # its dictionary takes a moment, and 30 MB
-
-    return cast("Callable[[str, bool], list[str]]", cut)
-
-
 def words_of(sentence: str) -> list[str]:
     if not sentence.isascii():
         if _HAS_UNSPACED.search(sentence):
             return _WORD.findall(sentence)
         if _HAN.search(sentence):
-            return [word for word in _segmenter()(sentence, False) if len(word) > 1]
+            return [word for word in rjieba.cut(sentence, False) if len(word) > 1]
     return sentence.replace(",", " ").split()
 
 

@@ -52,7 +52,7 @@ class Signature(NamedTuple):
     def is_unsigned(self) -> bool:
         return self.exact_headline is None
 
-    def is_same(self, other: "Signature") -> bool:
+    def is_same(self, other: Signature) -> bool:
         same_letters = (self[:7], self[-2:]) == (other[:7], other[-2:])
         return same_letters and self.wording.exact_digest == other.wording.exact_digest
 
@@ -91,7 +91,7 @@ class Signature(NamedTuple):
                 tree, clauses = np.split(np.frombuffer(rest, _NUMBER), [2 * paragraphs])
                 wording = StoredWording(exact_digest, tree.reshape(2, -1), clauses.reshape(3, -1))
             return cls._make([*head[:7], sketch, wording, *(newer or [None, None])])
-        except (TypeError, ValueError, struct.error):
+        except TypeError, ValueError, struct.error:
             return None
 
 

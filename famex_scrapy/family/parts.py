@@ -5,14 +5,11 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Generic, TypeVar
 
 from famex_scrapy.body import Body, Content, Fields, Records
 from famex_scrapy.page.pager import MOST_PARTS, Pager
 from famex_scrapy.page.text import only_letters
 
-_P = TypeVar("_P")
-_R = TypeVar("_R", bound=Mapping[str, str | None])
 # How a later part's headline says which it is: "(2)", "- Page 2", "_第2页".
 _PART_MARK = re.compile(
     r"\s*[(（\[【]\W*(?:\w{0,8} ?)?[\d一二三四五六七八九十/ ]+[页頁]?[)）\]】]"
@@ -23,23 +20,23 @@ _PART_MARK = re.compile(
 
 
 @dataclass(slots=True)
-class _Article(Generic[_P]):
+class _Article[P]:
     title: str
-    parts: dict[int, _P] = field(default_factory=dict)
+    parts: dict[int, P] = field(default_factory=dict)
     named: set[int] = field(default_factory=set)  # the numbers that its pagers name
     since: float = field(default_factory=time.monotonic)
 
 
-class Parts(Generic[_P]):
+class Parts[P]:
     """Each method returns articles that are ready, as their parts in order."""
 
     def __init__(self, max_wait: float) -> None:
         self._max_wait = max_wait
-        self._articles: dict[str, _Article[_P]] = {}  # oldest first
+        self._articles: dict[str, _Article[P]] = {}  # oldest first
         self.wanted: list[str] = []  # the URLs of parts to come, for a crawl to take out
         self.count = 0
 
-    def add(self, part: _P, pager: Pager, title: str | None) -> list[list[_P]]:
+    def add(self, part: P, pager: Pager, title: str | None) -> list[list[P]]:
         headline = only_letters(_PART_MARK.sub("", title or ""))
         article = self._articles.setdefault(pager.key, _Article(headline))
         shorter, longer = sorted((headline, article.title), key=len)
@@ -55,21 +52,21 @@ class Parts(Generic[_P]):
             self.wanted.append(pager.urls[number])
         return self._if_complete(pager.key)
 
-    def longest_overdue(self) -> _P | None:
+    def longest_overdue(self) -> P | None:
         """Return a part of an article that has waited `max_wait`, if there is one."""
         for article in self._articles.values():
             is_late = time.monotonic() - article.since >= self._max_wait
             return next(iter(article.parts.values())) if is_late else None
         return None
 
-    def oldest(self, most: int | None) -> list[list[_P]]:
+    def oldest(self, most: int | None) -> list[list[P]]:
         return list(map(self._take, list(islice(self._articles, most))))
 
-    def _if_complete(self, key: str) -> list[list[_P]]:
+    def _if_complete(self, key: str) -> list[list[P]]:
         article = self._articles[key]
         return [self._take(key)] if article.named <= article.parts.keys() else []
 
-    def _take(self, key: str) -> list[_P]:
+    def _take(self, key: str) -> list[P]:
         parts = self._articles.pop(key).parts
         self.count -= len(parts)
         return [parts[number] for number in sorted(parts)]
@@ -114,6 +111,6 @@ def _first(values: Iterable[str | None]) -> str | None:
     return next(filter(None, values), None)
 
 
-def _without_repeats(lists: Iterable[Sequence[_R]]) -> list[_R]:
+def _without_repeats[R: Mapping[str, str | None]](lists: Iterable[Sequence[R]]) -> list[R]:
     records = chain.from_iterable(lists)
     return list({record.get("url") or str(record): record for record in records}.values())

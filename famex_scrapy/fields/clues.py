@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
 from famex_scrapy.fields.dates import Date, best_date
 from famex_scrapy.fields.linked_data import LinkedData
 from famex_scrapy.fields.nearby import lines_after
 from famex_scrapy.page.parser import Element
 from famex_scrapy.page.tree import Tree
-
-_T = TypeVar("_T")
 
 
 @dataclass
@@ -28,7 +25,7 @@ class Clues:
         language = self.tree.declared_language
         self.shown: Date | None = best_date(self.date_line, language) if self.date_line else None
 
-    def ask(self, name: str, source: Callable[["Clues"], _T]) -> _T | None:
+    def ask[T](self, name: str, source: Callable[[Clues], T]) -> T | None:
         """Ask a source that only adds to another's answer, if the plan has it."""
         if (self.plan is None or name in self.plan) and (value := source(self)):
             self.answers.append(name)

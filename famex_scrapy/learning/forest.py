@@ -6,8 +6,7 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from itertools import repeat
-from math import exp, log1p
-from operator import mul
+from math import exp, log1p, sumprod
 from typing import Any
 
 import numpy as np
@@ -82,7 +81,7 @@ def forest(name: str) -> Forest:
 def logistic(name: str, features: dict[str, float]) -> float:
     """A logistic model on the logarithms of *features*, none of which is negative."""
     weights = read_weights(name)
-    score = sum(map(mul, map(weights.get, features, repeat(0)), map(log1p, features.values())))
+    score = sumprod(map(weights.get, features, repeat(0)), map(log1p, features.values()))
     return 1 / (1 + exp(-weights["bias"] - score))
 
 

@@ -41,7 +41,7 @@ class Layout(NamedTuple):
 def learn(samples: Sequence[Sample]) -> list[Layout]:
     """Return the layouts in the order in which to try their templates on a page."""
     probabilities = pooled_probabilities(samples)
-    waiting = list(map(ContainerScores, samples, probabilities))
+    waiting = list(map(ContainerScores, samples, probabilities, strict=True))
     choices = []
     while waiting:
         _, pattern, followers = choose_container(waiting)

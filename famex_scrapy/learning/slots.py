@@ -50,8 +50,8 @@ class Slots:
 
     def below(self, values: Floats | Flags) -> Floats:
         """Sum each slot's value with those of all slots under it. *values* may have many rows."""
-        running = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
-        np.add.accumulate(values, -1, float, running[..., 1:])
+        running: Floats = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+        np.add.accumulate(values, -1, float, out=running[..., 1:])
         return running.take(self.ends, -1) - running[..., :-1]
 
     def above(self, values: Floats | Flags | Integers) -> Floats:

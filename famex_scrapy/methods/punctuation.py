@@ -56,7 +56,7 @@ def sample_path(nodes: Sequence[tuple[str, Path]]) -> Path:
 
 def path_similarity(one: Path, other: Path) -> Fraction:
     """Twice the nodes that match from the root, over the sum of both lengths."""
-    matching = sum(takewhile(bool, map(eq, one, other)))
+    matching = sum(takewhile(bool, map(eq, one, other, strict=False)))
     return Fraction(2 * matching, len(one) + len(other))
 
 

@@ -80,7 +80,7 @@ def last_run(store: Store, host: str) -> LastRun | None:
     try:
         time, figures = json.loads(store.load(f"health:{host}") or "")
         return LastRun(time, Figures(*figures))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
 
 

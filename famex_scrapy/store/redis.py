@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 import redis
@@ -125,7 +125,7 @@ class RedisStore:
     def _find_originals(self) -> None:
         upgrade = self._client.register_script(_UPGRADE)
         bodies = self._client.hscan_iter(f"{_PREFIX}bodies", count=_UPGRADE_BATCH)
-        while batch := list(islice(bodies, _UPGRADE_BATCH)):
+        for batch in batched(bodies, _UPGRADE_BATCH, strict=False):
             pairs = [(page, id_) for id_, record in batch if (page := page_of(record))]
             upgrade(args=[value for pair in pairs for value in pair])
 

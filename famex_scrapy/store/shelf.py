@@ -4,7 +4,7 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from itertools import islice
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 from famex_scrapy.store.base import DAMAGE, Store, decoded, encoded
 
@@ -26,24 +26,23 @@ class Entry(Protocol):
     def from_json(cls, key: str, data: Any) -> Self: ...
 
 
-_E = TypeVar("_E", bound=Entry)
 _Hook = Callable[[str], object]
 
 
-class Shelf(Generic[_E]):
+class Shelf[E: Entry]:
     def __init__(
-        self, store: Store, name: str, kind: type[_E], room: int, before_saving: _Hook = str
+        self, store: Store, name: str, kind: type[E], room: int, before_saving: _Hook = str
     ) -> None:
         """*kind* makes the entries. *room* bounds the sum of their weights in memory."""
         self._store, self._name, self._kind = store, name, kind
         self._room, self._before_saving = room, before_saving
-        self._entries: OrderedDict[str, _E] = OrderedDict()
+        self._entries: OrderedDict[str, E] = OrderedDict()
         self._changed: set[str] = set()
         self._weights: dict[str, int] = {}
         self._total = 0
         self._used: set[str] = set()  # since they were last weighed
 
-    def get(self, key: str) -> _E:
+    def get(self, key: str) -> E:
         if key in self._entries:
             self._entries.move_to_end(key)
             if len(self._used) > _MOST_UNWEIGHED:  # entries grow while they are in memory
@@ -54,13 +53,13 @@ class Shelf(Generic[_E]):
         self._used.add(key)
         return self._entries[key]
 
-    def to_change(self, key: str) -> _E:
+    def to_change(self, key: str) -> E:
         """Like `get`, for a caller that changes the entry: it will be saved."""
         entry = self.get(key)
         self._changed.add(key)
         return entry
 
-    def stored(self, key: str) -> _E | None:
+    def stored(self, key: str) -> E | None:
         """Return the store's version, which another crawl may have written."""
         name = f"{self._name}:{key}"
         try:

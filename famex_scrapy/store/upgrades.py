@@ -32,7 +32,7 @@ def page_of(record: bytes) -> int | None:
     """
     try:
         return page_key(json.loads(record[4 : 4 + int.from_bytes(record[:4], "little")])[0])
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return None  # it is damaged
 
 

@@ -46,7 +46,7 @@ _DEEPEST = 60
 class _Node(NamedTuple):
     name: str
     element: Element
-    children: list["_Node"]
+    children: list[_Node]
     text: str = ""  # of a token
 
 
