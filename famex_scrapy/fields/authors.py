@@ -35,12 +35,6 @@ def _stated(clues: Clues, *, organisations: bool = False) -> list[str]:
     return [name for text, kind in authors if kind == organisations for name in names_in(text)]
 
 
-def _byline_in_full(clues: Clues) -> list[str]:
-    """The JSON-LD may have more of the byline's authors, or their names without a job title."""
-    shown = read_authors(clues.byline)
-    return fuller if shown and (fuller := _fuller(shown, _stated(clues))) != shown else []
-
-
 def _people(clues: Clues) -> list[str]:
     people = _stated(clues)
     marked = clues.ask("co-authors marked near the headline", _marked) if people else None
@@ -88,8 +82,6 @@ def _names_of_marked(elements: list[Element], tree: Tree) -> list[str]:
 
 
 def _names_of(element: Element) -> list[str]:
-    if stated := element.attr("content"):
-        return names_in(stated)
     text = " ".join(islice(element.stripped_strings, 30))
     parts = [
         name
@@ -106,7 +98,6 @@ def _names_of(element: Element) -> list[str]:
 
 
 AUTHOR_SOURCES: dict[str, Callable[[Clues], str]] = {
-    "authors in the byline and in JSON-LD": lambda c: _joined(_byline_in_full(c)),
     "authors in the byline": lambda c: _joined(read_authors(c.byline)) if c.byline else "",
     "authors in JSON-LD": lambda c: _joined(_people(c)),
     "authors marked near the headline": lambda c: _joined(_marked(c)),

@@ -130,8 +130,6 @@ def _detected(
         is_beaten = is_enough and duel.language == match.language and duel.confidence >= _SURE
         if not is_beaten:
             return language, False
-    if is_latin and not is_enough and sample.isascii() and match.confidence < _SURE:
-        return ("en" if _ENGLISH.search(sample) else None), False
     return guess, False
 
 

@@ -130,25 +130,12 @@ def _droppable(page: ContainerScores, container: int) -> list[int]:
 def _is_boilerplate(pattern: Pattern, found: Containers) -> bool:
     """Tell whether the slots that a pattern finds hold no body, on nearly all pages with them."""
     pages = {page: slots for page, slots in found.items() if slots}
-    last = pattern[-1]
-    if not last.names and len(pages) < _USUAL * len(found):
+    if not pattern[-1].names and len(pages) < _USUAL * len(found):
         return False
-    if len(pages) == 1 < len(found) - 2 and _allowance(pages) > LEAST_ALLOWANCE:
-        return False  # what one page of many has, with text of its own, is no boilerplate
-    if last.position and last.tag != "div":
-        if any(_has_like_sibling(page, slot) for page, slots in pages.items() for slot in slots):
-            return False
     against = [page for page, slots in pages.items() if not page.may_drop[slots].all()]
     return len(against) <= _EXCEPTIONS * len(pages) and not any(
         page.is_part[pages[page]].any() or page.gain(pages[page]) > _LEAST_LOSS for page in against
     )
-
-
-def _has_like_sibling(page: ContainerScores, slot: int) -> bool:
-    """One of a body's tables is never dropped for being the second."""
-    slots = page.sample.slots
-    siblings = np.flatnonzero((slots.parents == slots.parents[slot]) & (page.gains > 0))
-    return bool((page.sample.is_whole & slots.has_tag({slots.steps[slot].tag}))[siblings].any())
 
 
 def _allowance(found: Containers) -> int:

@@ -115,7 +115,7 @@ def body_probabilities(page: SlottedPage, features: Features) -> Floats:
     """The forest judges each slot. Three rules add what its corpus has too few examples of."""
     probability = np.zeros(len(page.slots.steps))
     probability[page.with_text] = forest("body").probabilities(features, page.with_text)
-    probability = _with_replies(page, features, _without_asides(features, probability))
+    probability = _without_asides(features, probability)
     return _with_enclosed(page, features, probability)
 
 
@@ -154,10 +154,3 @@ def _with_enclosed(page: SlottedPage, features: Features, probability: Floats) -
     beside = np.min([features[f"below_{hint}"] for hint in _BESIDE_THE_BODY], axis=0)
     is_code = page.slots.has_tag(CODE_TAGS) & (beside > 2 * _LEVELS_OF_A_TABLE)
     return np.where(is_enclosed | is_code, np.maximum(probability, 0.5), probability)
-
-
-def _with_replies(page: SlottedPage, features: Features, probability: Floats) -> Floats:
-    """In a forum, text that is named like the surest post is a post too, however short."""
-    is_post = (features["like_core"] > 0) & (features["own_size"] > 0) & page.is_forum
-    is_post &= (features["own_common"] < 0.5) & (features["own_pointing"] < 0.5)
-    return np.where(is_post, probability[is_post].max(initial=0), probability)

@@ -24,8 +24,6 @@ _LEAST_HEADLINE = 0.02
 _REACH = 16
 # Standing after the body adds this much.
 _AFTER_BODY = 3
-# Whatever stands between the headline and the body is at most this far.
-_WITHIN_ARTICLE = 5
 # At this distance a line scores half of what it would right by the headline.
 _HALF_SCORE_AT = 4
 _YEAR = re.compile(r"\d{4}")
@@ -118,7 +116,6 @@ def distances(page: SlottedPage, is_body: Flags, headline: int | None) -> Floats
     if headline is not None:
         at = int((page.slot_of == headline).argmax())
         distance = np.minimum(distance + 1, np.where(index >= at, index - at, 2 * (at - index)))
-        distance[at + 1 : start] = np.minimum(distance[at + 1 : start], _WITHIN_ARTICLE)
     return np.asarray(distance, float)
 
 

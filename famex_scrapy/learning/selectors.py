@@ -1,7 +1,6 @@
 """Name a slot by a CSS selector, and find what such a selector would match in a sample."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from famex_scrapy.learning.slots import Slots
 from famex_scrapy.page.parser import BLOCK_TAGS
@@ -32,7 +31,9 @@ def page_patterns(path: Pattern) -> list[Pattern]:
     named = [start for start, step in enumerate(path) if step.names][::-1]
     firm = [at for n, at in enumerate(named, 1) if n >= _NAMED_STEPS or path[at].names[0][0] == "#"]
     patterns = [path[start:] for start in firm[:1] + named[:4]]
-    return list(dict.fromkeys([*patterns, whole, *_loosened(path)]))
+    # Pages of one layout may differ in one of an element's names.
+    loose = [(Step(path[-1].tag, (name,)),) for name in path[-1].names if len(path[-1].names) > 1]
+    return list(dict.fromkeys([*patterns, whole, *loose]))
 
 
 def inner_patterns(path: Pattern) -> list[Pattern]:
@@ -41,18 +42,7 @@ def inner_patterns(path: Pattern) -> list[Pattern]:
     # An inline element's class may also mark words within the body's sentences.
     is_telling = (last.names or last.tag in _TELLING_TAGS) and last.tag in BLOCK_TAGS
     patterns: list[Pattern] = [(last,)] if is_telling else []
-    if len(path) > 1 and path[-2].names:
-        patterns.append(path[-2:])
     return [*patterns, (SCOPE, *path)] if len(path) <= _MOST_STEPS else patterns
-
-
-def _loosened(path: Pattern) -> Iterator[Pattern]:
-    """Pages of one layout may differ in one of an element's names."""
-    last = path[-1]
-    if len(last.names) > 1:
-        yield from ((Step(last.tag, (name,)),) for name in last.names)
-    elif not last.names and last.tag in _TELLING_TAGS:
-        yield (Step(last.tag),)
 
 
 class SlotFinder:

@@ -17,8 +17,6 @@ from famex_scrapy.page.steps import Step
 _FEWEST_PEERS = 3
 # Each slot takes kilobytes. On a page of endless variety, further elements join their parent's.
 _MOST_SLOTS = 20_000
-# An id on one of these is mostly an anchor for links, made of the heading's words.
-_ANCHORED_TAGS = frozenset("section article p dl dt dd li span h1 h2 h3 h4 h5 h6".split())
 
 
 @dataclass(frozen=True)
@@ -132,6 +130,4 @@ def _without_unique_names(step: Step, dictionary: Dictionary) -> Step:
     shared = tuple([name for name in step.names if dictionary.counts.get(name_key(name), 0) > 1])
     if shared == step.names:
         return step
-    if not shared and step.tag in _ANCHORED_TAGS:
-        return Step(step.tag, tuple(name for name in step.names if name[0] != "#"))
     return Step(step.tag, shared) if shared else step

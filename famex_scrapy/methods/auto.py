@@ -20,7 +20,6 @@ from famex_scrapy.options import Options
 from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.store.base import Store
 from famex_scrapy.template.check import Doubt
-from famex_scrapy.template.entries import LONG_LIST
 from famex_scrapy.template.matching import match
 from famex_scrapy.template.reading import Reading, read
 from famex_scrapy.template.template import Template
@@ -29,8 +28,6 @@ from famex_scrapy.template.template import Template
 # site whose articles have another layout.
 _LISTING_IN_TEMPLATE = 0.33
 _LISTING_OUTSIDE_TEMPLATES = 0.15
-# A listing this sure is not held if it is long.
-_SURE_LISTING = 0.95
 # However large N is, this many pages make a template trusted.
 _ENOUGH_SUPPORT = 10
 # A release is learned in parts of this many pages. Later parts mostly pass the first's templates.
@@ -149,8 +146,7 @@ class AutoMethod(Method):
                 self._sites.site(host).observe(track, reading, is_test=True)
             self._study.expect(page.page, table)
             return Wait(fingerprint(table))
-        is_plain = probability >= _SURE_LISTING and len(table.texts) > LONG_LIST
-        if rarity_of(table, dictionary).peers < max(self._quorum, FEW_PEERS) and not is_plain:
+        if rarity_of(table, dictionary).peers < max(self._quorum, FEW_PEERS):
             self._study.expect(page.page, table)
             return Wait(None)
         self._sites.count(host, table)
@@ -184,11 +180,6 @@ class AutoMethod(Method):
             template = replace(finding.track.template, sources=None, site=site.facts)
             if own := self._read_own(page, template):
                 site.observe(finding.track, own, is_test=False)
-                if own.check.unexplained > own.check.body_size and template.drop:
-                    # A selector has found more in the page than it did in the page's sample.
-                    whole = self._read(page, replace(template, drop={}), exact=False) or own
-                    doubted = whole.body.with_verdict(doubt=Doubt.UNEXPLAINED.value)
-                    own = whole._replace(body=doubted)
                 return self._body(page, host, finding.track, own, finding)
         is_listing = self._is_listing(finding.listing_probability, site, None)
         return self._listings.without_template(page, host, finding.listing_probability, is_listing)
@@ -199,9 +190,6 @@ class AutoMethod(Method):
         site, template = self._sites.site(host), track.template
         probability = finding.listing_probability
         if probability and self._is_listing(probability, site, template):
-            if probability >= LISTING and template.drop and template.support > 1:
-                # The links that an article drops are what a listing is there for.
-                reading = self._read(page, replace(template, drop={}), exact=False) or reading
             body = self._listings.in_template(reading.body, page, host, probability)
         else:
             body = self._posts.complete(reading, page, site, template)

@@ -1,6 +1,5 @@
 """Method A as published: the body runs from the first rare string to the last."""
 
-import re
 from collections.abc import Sequence
 
 from famex_scrapy.body import Body, Verdict, between_ends, content_of
@@ -17,8 +16,6 @@ from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.page.text import size_of
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.shelf import Shelf
-
-_LABEL = re.compile(r"^.{1,12}?[:：]\s*")
 
 
 def is_boilerplate(string: str, dictionary: Dictionary, threshold: float) -> bool:
@@ -75,7 +72,7 @@ class DictionaryMethod(Method):
 def _count_once(strings: list[str], labels: set[str], dictionary: Dictionary) -> None:
     """Step 3, but not for a copy of a counted page: it would make their body look frequent."""
     # A copy may have other links and counters, so its news are judged without them.
-    unlinked = [s for s in strings if s not in labels and _LABEL.sub("", s) not in labels]
+    unlinked = [s for s in strings if s not in labels]
     own = {_counter_blind_key(string): size_of(string) for string in unlinked}
     dictionary.count_unless_copy([*map(exact_key, strings), *own], own)
 

@@ -10,7 +10,7 @@ from famex_scrapy.methods.method import PageLoader
 from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.template.cutting import cut_out
 from famex_scrapy.template.matching import match
-from famex_scrapy.template.reading import Reading, read
+from famex_scrapy.template.reading import Reading
 from famex_scrapy.template.template import Template
 from famex_scrapy.template.threads import read_comments, with_posts
 
@@ -36,8 +36,6 @@ class Posts:
             return body
         site.add_posts(*found)
         template = replace(template, site=site.facts._replace(posts=found[:1]))
-        if template.is_forum and (again := match(page.clean_tree, template, exact=False)):
-            reading = read(again, self._formats) or reading
         return self._with_known_posts(reading, page, template)[0]
 
     def _with_known_posts(

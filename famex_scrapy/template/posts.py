@@ -20,7 +20,6 @@ from famex_scrapy.vocabulary import MOMENT, SIGNATURES
 _SIGNATURE_RULE = re.compile(r"\s*_{12,}\s*")
 _MOMENT = re.compile(MOMENT)
 _DIGIT = re.compile(r"\d")
-_SECTION_NUMBER = re.compile(r"\d\.\d+\.\s*$")
 _NUMERIC_DATE = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 _AROUND_NAME = re.compile(
     rf"^(?:{BEFORE_NAME}|作者[:：]?)(?:\s+|$)|\s*(?:says|said|wrote|说道?)?\s*[:：]?$", re.I
@@ -28,8 +27,6 @@ _AROUND_NAME = re.compile(
 ABOUT_PERSON = re.compile(
     r"user|author|member|profil|name|creator|poster|nick|uid|\bfn\b|cite", re.I
 )
-# Of a page's posts. A deleted post or an advertisement among them has no date.
-_FEWEST_DATED = 0.7
 # A headline has this many words or, in a script without spaces, characters. A name has fewer.
 _HEADLINE_WORDS, _HEADLINE_CHARACTERS = 4, 10
 # In characters: a longer line with a date in it is a headline.
@@ -124,10 +121,9 @@ def record_of(post: Post, language: str) -> Record:
 
 @lru_cache(maxsize=1024)  # a page's dates are read to find its posts, and then again
 def is_moment(string: str) -> bool:
-    """Forums leave the present year out. With a year after it, "3.4." would be a date too."""
-    year = "" if _SECTION_NUMBER.search(string) else " 2000"
+    """Forums leave the present year out."""
     has_digit = _DIGIT.search(string)
-    return bool(_MOMENT.search(string) or (has_digit and read_date(string + year, "en-US")))
+    return bool(_MOMENT.search(string) or (has_digit and read_date(f"{string} 2000", "en-US")))
 
 
 def date_text(element: Element) -> str:
@@ -151,8 +147,6 @@ def name_of(element: Element) -> str | None:
 
 
 def are_posts(posts: list[Post]) -> bool:
-    if sum(post.date is not None for post in posts) < _FEWEST_DATED * len(posts):
-        return False
     # Each teaser has its own headline, while posts may all link to their thread's.
     texts = [(post, " ".join(tidy(part.text) for part in post.parts)) for post in posts]
     headlines = {_headline(post, text) for post, text in texts} - {None}

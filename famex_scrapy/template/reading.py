@@ -8,12 +8,10 @@ from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 from famex_scrapy.body import Body, Content, Fields, Reasons, Records, Verdict, content_of
-from famex_scrapy.fields.headlines import Headline, read_headline
+from famex_scrapy.fields.headlines import read_headline
 from famex_scrapy.fields.titles import declared_title
 from famex_scrapy.page.blocks import flatten, read_blocks
 from famex_scrapy.page.notation.footnotes import NotesOutsideError
-from famex_scrapy.page.parser import HEADING_TAGS, Element
-from famex_scrapy.page.text import tidy
 from famex_scrapy.render.markup import render_pictures, wants_markup
 from famex_scrapy.template.check import Check, check, doubt_of_container
 from famex_scrapy.template.cutting import cut_out
@@ -58,7 +56,7 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
         known = template.site_names, template.site.boilerplate
         headline, answers = read_headline(tree, found.headlines, *known, template.sources)
         if root is cut.body:
-            edges, why = _edges(blocks.texts, headline, root, found), _IN_CONTAINER
+            edges, why = trim_edges(blocks.texts, headline, found), _IN_CONTAINER
         content = content_of(root, blocks, edges.kept, tree.base_url, formats)
         content = _with_pictures_beside(content, found, formats)
         fields = read_fields(found, headline, blocks.texts, edges.kept, answers)
@@ -82,15 +80,6 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
         listing_shape(found, cut, content),
         thread,
     )
-
-
-def _edges(texts: list[str], headline: Headline, body: Element, found: Match) -> Edges:
-    edges, title = trim_edges(texts, headline, found), headline.text
-    # A body may be one line that repeats the headline, but a heading alone is no body.
-    if len(edges.kept) == 1 and texts[edges.kept.start] == title:
-        if any(tidy(heading.text) == title for heading in body.iter_elements(HEADING_TAGS)):
-            return Edges(edges.kept[1:], edges.reasons)
-    return edges
 
 
 def _with_pictures_beside(content: Content, found: Match, formats: Collection[str]) -> Content:
