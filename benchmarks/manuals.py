@@ -26,7 +26,7 @@ from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.page import read_page
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.template.matching import select_outermost
+from famex_scrapy.template.template import select_outermost
 
 _SPIDER = """
 import scrapy

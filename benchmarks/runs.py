@@ -10,13 +10,20 @@ from unittest.mock import patch
 from benchmarks.corpus import HELD_OUT, ORDERS, Record, Site, f1_and_recall
 from benchmarks.labels import behind_log_in
 from famex_scrapy import extract, item
-from famex_scrapy.learning.forest import use_weights
+from famex_scrapy.learning import forest
 from famex_scrapy.methods import confidence
 
 WHOLE_SITES = ("sites", "varied", "wide", HELD_OUT)
 LOG_IN = "after ten log-in pages"
 RIGHT_F1 = 0.8
 KEEPS_BODY = 0.95
+
+
+def use_weights(folder: Path) -> None:
+    if folder != forest.folder:
+        forest.folder = folder
+        forest.read_weights.cache_clear()
+        forest.forest.cache_clear()
 
 
 class Result(NamedTuple):

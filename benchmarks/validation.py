@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks import models
 from benchmarks.corpus import FOLDS, HELD_OUT, ORDERS, Site
 from benchmarks.examples import FOLDER_WEIGHTS, Rows, site_rows
-from benchmarks.runs import RIGHT_F1, WHOLE_SITES, Result, run_site
-from famex_scrapy.learning.forest import forest, use_weights
+from benchmarks.runs import RIGHT_F1, WHOLE_SITES, Result, run_site, use_weights
+from famex_scrapy.learning.forest import forest
 
 # The folders on which `confidence` is fitted and judged.
 SCORED_FOLDERS = (*WHOLE_SITES, "news", "single")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from famex_scrapy.page.blocks import Blocks, read_blocks
+from famex_scrapy.page.blocks import Blocks
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.pager import Pager
 from famex_scrapy.page.parser import Element
@@ -105,11 +105,6 @@ def content_of(
         return Content(texts, found)
     urls = {picture["url"] for picture in found}
     return Content(texts, found, *render(root, blocks.span(kept), urls, base_url))
-
-
-def all_content(root: Element, base_url: str, formats: Collection[str]) -> Content:
-    blocks = read_blocks(root)
-    return content_of(root, blocks, range(len(blocks.texts)), base_url, formats)
 
 
 def between_ends(blocks: Blocks, kept: range) -> Blocks:

@@ -32,6 +32,7 @@ SIGNATURES = "[class*=signature i],[class~=sig],[class~=sign],[id^=sig]"
 # What opens over the page, and what opens within it.
 OVERLAYS = r"cookie|consent|gdpr|onetrust|modal|popup|dialog|drawer"
 PANELS = r"accordion|collaps|faq"
+ABOUT_PERSON = r"user|author|member|profil|name|creator|poster|nick|uid|\bfn\b|cite"
 
 # The labels of a date line or a byline.
 

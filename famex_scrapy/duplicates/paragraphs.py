@@ -10,16 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
-from famex_scrapy.duplicates.folding import (
-    CLAUSE,
-    MARKS,
-    PARAGRAPH,
-    SENTENCE,
-    SPACE,
-    fold,
-    letters_of,
-    spelled_out,
-)
+from famex_scrapy.duplicates import folding
+from famex_scrapy.duplicates.folding import CLAUSE, MARKS, PARAGRAPH, SENTENCE, SPACE, letters_of
 
 # A column for each paragraph, whose number is its place.
 Tree = NDArray[np.uint32]
@@ -78,7 +70,7 @@ class Wording:
 
     @cached_property
     def _spelled(self) -> bytes:
-        spelled = fold(spelled_out(self.blocks))
+        spelled = folding.fold(folding.spelled_out(self.blocks))
         return spelled if self._with_signs else spelled.translate(None, MARKS)
 
     @cached_property

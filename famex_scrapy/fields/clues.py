@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from famex_scrapy.fields.dates import Date, best_date
+from famex_scrapy.fields.lines import lines_after
 from famex_scrapy.fields.linked_data import LinkedData
-from famex_scrapy.fields.nearby import lines_after
 from famex_scrapy.page.parser import Element
 from famex_scrapy.page.tree import Tree
 

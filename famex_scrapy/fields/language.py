@@ -70,12 +70,7 @@ def language_of(
         return "ja" if "ja" in expected[:1] else guess, False
     length = sum(len(block) for block in prose if ends_sentence(block) or len(block) > 100)
     length = len(sample) // 2 if is_short else length
-    language, is_sure = _detected(sample, is_latin, length, expected)
-    if is_sure or expected:
-        return language, is_sure
-    with_menus = f"{sample} {' '.join(page.clean_tree.body.text[:4000].split())[:600]}"
-    guess, _, is_latin = _at_a_glance(with_menus)
-    return guess or _detected(with_menus, is_latin, length, [])[0], False
+    return _detected(sample, is_latin, length, expected)
 
 
 def _at_a_glance(sample: str) -> tuple[str | None, bool, bool]:

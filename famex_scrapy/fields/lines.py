@@ -1,11 +1,17 @@
-"""Guess what a short line beside a body is. The site's other pages decide whether it is trimmed."""
+"""The short lines around a headline and a body: find them, and guess what each is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from famex_scrapy import vocabulary as words
 from famex_scrapy.fields.dates import read_date
-from famex_scrapy.page.text import ends_sentence, size_of
+from famex_scrapy.page.frame import is_in_frame
+from famex_scrapy.page.parser import BLOCK_TAGS, FOREIGN_SCOPES, Element, Text, text_nodes
+from famex_scrapy.page.text import ends_sentence, size_of, tidy
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.page.visibility import NO_TEXT, is_hidden
+from famex_scrapy.vocabulary import FRAME, OTHER_TEXTS, TODAY
 
 _LONGEST_LINE = 120
 _LABELLED = re.compile(
@@ -30,6 +36,24 @@ _LETTERS_OF_A_DATE = 9
 _NO_WORD = re.compile(r"[\W\d年月日]+")
 # So many lines after a body's end may credit it.
 _LINES_AFTER = 6
+
+# What stands in one of these is about another text. An article's own footer may have its byline.
+_ELSEWHERE = (
+    f":is({FRAME}):not(article footer,[class*=entry],[class*=post],[class*=article]),"
+    f"{OTHER_TEXTS},{FOREIGN_SCOPES}"
+)
+_MOST_CANDIDATES = 40
+# A date line or byline is among this many nodes and lines after the headline.
+_MOST_NODES, _MOST_LINES = 400, 14
+# In bytes: a longer line is prose. The lead is the first, and the body has begun at the second.
+_LONGEST_LINE, _MOST_PROSE = 160, 2
+_MOST_NODES_ALONE, _NODES_ABOVE = 10_000, 12
+# In characters: a report may open with its place and date.
+_DATELINE = 40
+_NUMBERS = re.compile(r"\d\D{1,14}\d\d")
+_TODAY = re.compile(TODAY)
+# A date or a name in an example of code is not the page's. Some pages write examples without <pre>.
+_MARKUP = re.compile(r"</\w+>")
 
 
 def line_shape(line: str, at_start: bool = True) -> str | None:
@@ -61,3 +85,75 @@ def credit_lines(blocks: Sequence[str], kept: range) -> list[str]:
     last = blocks[max(kept.start, kept.stop - 3) : kept.stop + _LINES_AFTER]
     ends = [*blocks[kept.start : kept.start + 1], *last]
     return [line for line in ends if len(line) <= _LONGEST_CREDIT and _CREDIT_START.match(line)]
+
+
+def marked_near(headline: Element, tree: Tree, sought: str) -> list[Element]:
+    """Return what is *sought* in the article: first what shares most wrappers with it."""
+    found = tree.body.select(sought)[:_MOST_CANDIDATES]
+    depths = {above: depth for depth, above in enumerate(headline.ancestors)} if found else {}
+    ranked = []
+    for element in found:
+        if element in depths or is_elsewhere(element, headline):
+            continue
+        if (article := element.closest("article,li:has(h2,h3,h4)")) and article not in depths:
+            if article.select_one("h2 a,h3 a,h4 a"):
+                continue  # a teaser
+        ranked.append((next((depths[a] for a in element.ancestors if a in depths), 0), element))
+    return [element for _, element in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def is_elsewhere(element: Element, *article: Element) -> bool:
+    """Tell whether *element* is in a sidebar or a comment that holds no part of the *article*."""
+    return is_in_frame(element, *article, frame=_ELSEWHERE)
+
+
+def lines_after(headline: Element, tree: Tree) -> Iterator[str]:
+    """Yield the short lines between the headline and the body."""
+    prose = 0
+    for line in islice(_lines(headline, tree), _MOST_LINES):
+        if size_of(line) > _LONGEST_LINE or (ends_sentence(line) and len(line) > _LONGEST_LINE / 3):
+            if (prose := prose + 1) == _MOST_PROSE:
+                return
+        elif not _MARKUP.search(line):
+            yield line
+
+
+def _lines(headline: Element, tree: Tree) -> Iterator[str]:
+    parts: list[str] = []
+    skipped: set[object] = set()
+    for node in islice(headline.following, _MOST_NODES):
+        if node in skipped:
+            continue
+        if isinstance(node, Text):
+            parts.append(node.data)
+        elif not isinstance(node, Element):
+            continue
+        elif not tree.is_clean and (node.tag in NO_TEXT or is_hidden(node)):
+            skipped = set(islice(node.descendants, _MOST_NODES))
+        elif node.tag in BLOCK_TAGS:
+            if line := tidy(" ".join(parts)):
+                yield line
+            parts = []
+            if node.tag == "pre" or node.matches(_ELSEWHERE):
+                skipped = set(islice(node.descendants, _MOST_NODES))
+    if line := tidy(" ".join(parts)):
+        yield line
+
+
+def dated_lines(body: Element, headline: Element | None) -> list[str]:
+    """Return the page's short lines with a number, those after the headline first."""
+    above = set(headline.ancestors) if headline else {body}
+    nodes = text_nodes(body)[:_MOST_NODES_ALONE]
+    own = set(headline.descendants) if headline else set()
+    start = next((at for at, node in enumerate(nodes) if node in own), 0)
+    lines = []
+    # Above the headline, only what stands right by it is not the day's date or a menu.
+    for node in [*nodes[start:], *reversed(nodes[max(0, start - _NODES_ABOVE) : start])]:
+        opening = node.data.strip()[:_LONGEST_LINE]
+        if _NUMBERS.search(opening) and isinstance(node.parent, Element):
+            place = node.parent.closest(f"a,pre,code,samp,{_ELSEWHERE}")
+            is_other = _TODAY.search(opening) or _MARKUP.search(opening)
+            if (place is None or place in above) and not is_other:
+                is_line = len(opening) < _LONGEST_LINE / 2 and not ends_sentence(opening)
+                lines.append((not is_line, tidy(opening if is_line else opening[:_DATELINE])))
+    return [line for _, line in sorted(lines, key=lambda pair: pair[0])]

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from itertools import repeat
 from math import exp, log1p, sumprod
 from typing import Any
@@ -19,7 +18,8 @@ Features = dict[str, Floats]
 
 # Rows are scored in batches of this many, which bounds memory on huge pages.
 _BATCH = 512
-_folder = files("famex_scrapy.learning") / "weights"
+# Cross-validation reads its own weights from elsewhere.
+folder = files("famex_scrapy.learning") / "weights"
 
 
 class Forest:
@@ -87,13 +87,4 @@ def logistic(name: str, features: dict[str, float]) -> float:
 
 @cache
 def read_weights(name: str) -> Any:
-    return json.loads((_folder / f"{name}.json").read_text(encoding="utf-8"))
-
-
-def use_weights(folder: Traversable) -> None:
-    """Read the weights from another folder, as cross-validation does."""
-    global _folder
-    if folder != _folder:
-        _folder = folder
-        read_weights.cache_clear()
-        forest.cache_clear()
+    return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))

@@ -16,7 +16,7 @@ from famex_scrapy.learning.roles import distances, headline_scores, line_scores
 from famex_scrapy.learning.sample import Sample
 from famex_scrapy.learning.table import BlockTable
 from famex_scrapy.page.parser import CODE_TAGS, HEADING_TAGS
-from famex_scrapy.template.edges import EDGE_DEPTH
+from famex_scrapy.template.cutting import EDGE_DEPTH
 
 _SURE_HEADLINE = 0.5
 _BESIDE = 3  # in blocks

@@ -5,13 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from famex_scrapy.fields.properties import (
-    LONGEST_LABEL,
-    Pair,
-    may_be_label,
-    plain_label,
-    read_pairs,
-)
+from famex_scrapy.fields import properties
 from famex_scrapy.learning.arrays import Flags, Floats
 from famex_scrapy.learning.landmarks import SlottedPage
 from famex_scrapy.learning.outline import Outline
@@ -53,10 +47,10 @@ def labelled_values(page: SlottedPage, distance: Floats, is_body: Flags) -> list
     return found
 
 
-def _pairs(page: SlottedPage, near: list[int]) -> list[Pair]:
+def _pairs(page: SlottedPage, near: list[int]) -> list[properties.Pair]:
     table = page.table
     texts = [table.texts[at] for at in near]
-    found = read_pairs(texts, _labels_without_colon(page, near))
+    found = properties.read_pairs(texts, _labels_without_colon(page, near))
     pairs = [pair._replace(first=near[pair.first], last=near[pair.last]) for pair in found]
     counts = Counter(pair.label for pair in pairs)
     return [
@@ -72,7 +66,11 @@ def _pairs(page: SlottedPage, near: list[int]) -> list[Pair]:
 def _labels_without_colon(page: SlottedPage, near: list[int]) -> set[str]:
     """Such a label is a short block that other pages have too, beside a rarer one or in a cell."""
     table, rarity, outline = page.table, page.rarity, page.table.outline
-    is_short = (table.measures.length <= LONGEST_LABEL) & (table.linked < 0.5) & ~page.in_heading
+    is_short = (
+        (table.measures.length <= properties.LONGEST_LABEL)
+        & (table.linked < 0.5)
+        & ~page.in_heading
+    )
     is_short[-1] = False
     labels, last = set(), -2
     for at in filter(is_short.tolist().__getitem__, near):
@@ -83,7 +81,7 @@ def _labels_without_colon(page: SlottedPage, near: list[int]) -> set[str]:
         if is_constant and (is_cell or rarity.counts[at + 1] < rarity.counts[at] / 2):
             is_value = last == at - 1 and _is_beside(outline, last, at)
             if not is_value and _is_beside(outline, at, at + 1):
-                if may_be_label(label := plain_label(table.texts[at])):
+                if properties.may_be_label(label := properties.plain_label(table.texts[at])):
                     labels.add(label)
                     last = at
     return labels

@@ -47,13 +47,7 @@ def learn(samples: Sequence[Sample]) -> list[Layout]:
         _, pattern, followers = choose_container(waiting)
         choices.append((pattern, followers))
         waiting = [page for page in waiting if page not in followers]
-
-    def strangers_matched(choice: tuple[Pattern, Containers]) -> int:
-        own = {page.sample for page in choice[1]}
-        return sum(bool(s.finder.find(choice[0])) for s in samples if s not in own)
-
-    # A container that other layouts have too, such as a wrapper of the whole page, comes last.
-    return [_layout(*choice) for choice in sorted(choices, key=strangers_matched)]
+    return list(starmap(_layout, choices))
 
 
 def _layout(body: Pattern, followers: Containers) -> Layout:

@@ -12,18 +12,10 @@ from famex_scrapy.fields.dates import read_date
 from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.parser import HEADING_TAGS, Element, text_nodes
 from famex_scrapy.page.text import size_of, tidy
-from famex_scrapy.template.posts import (
-    ABOUT_PERSON,
-    Post,
-    are_posts,
-    date_text,
-    find_posts,
-    is_moment,
-    name_of,
-)
+from famex_scrapy.template.posts import Post, are_posts, date_text, find_posts, is_moment, name_of
 from famex_scrapy.template.repeats import Likeness
 from famex_scrapy.template.template import PostSelectors
-from famex_scrapy.vocabulary import JOINED, MODIFIED, SIGNATURES
+from famex_scrapy.vocabulary import ABOUT_PERSON, JOINED, MODIFIED, SIGNATURES
 
 _QUOTES = "blockquote:not([class*=post]),[class*=quote i]:not(:has(time))"
 _MOST_STRINGS = 6000
@@ -36,6 +28,7 @@ _LONGEST_COUNTED = 300
 # A string that is no part of a post costs this many bytes, besides its own.
 _STRAY_COST = 25
 _JOINED = re.compile(rf"{JOINED}|{MODIFIED}|编辑")
+_ABOUT_PERSON = re.compile(ABOUT_PERSON, re.I)
 _ABOUT_RANK = re.compile(r"title|rank|role|level|location|device|status", re.I)
 _NO_NAME = re.compile(r"[\W\d]*$|#|Re:|\d+\s?\w{0,5}$|.*[:：]\s*\S")
 _NO_TEXTS = HEADING_TAGS | {"a", "b", "body", "strong", "time"}
@@ -189,7 +182,7 @@ def _name_score(candidates: list[tuple[Element, int]], posts: int) -> float:
     link = element.closest("a") or element.select_one("a")
     around = [e for e in (element, element.parent, link) if isinstance(e, Element)]
     signs = str([(e.tag, *map(e.attr, ("class", "itemprop", "href"))) for e in around])
-    is_marked, varies = bool(ABOUT_PERSON.search(signs)), len(set(real)) > 1
+    is_marked, varies = bool(_ABOUT_PERSON.search(signs)), len(set(real)) > 1
     is_marked = is_marked and not _ABOUT_RANK.search(element.attr("class") or "")
     is_link = link is not None and not (link.attr("href") or "#").startswith(("#", "javascript:"))
     stands_out = bool(is_link or element.closest("b,strong,em") or element.select_one("b,strong"))

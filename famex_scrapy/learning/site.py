@@ -194,12 +194,4 @@ def _with_plan(track: Track) -> Template:
 
 
 def _likeliest(posts: Counter[PostSelectors]) -> tuple[PostSelectors, ...]:
-    """Each of the three selectors is voted on by itself: a page may get just one of them wrong."""
-    parts: Counter[tuple[str, int, str | None]] = Counter()
-    for selectors, found in posts.items():
-        parts.update({(selectors.text, at, part): found for at, part in enumerate(selectors)})
-
-    def support(selectors: PostSelectors) -> list[int]:
-        return [parts[selectors.text, at, part] for at, part in enumerate(selectors)]
-
-    return tuple(sorted(posts, key=support, reverse=True)[:_POST_SELECTORS_TRIED])
+    return tuple(selectors for selectors, _ in posts.most_common(_POST_SELECTORS_TRIED))

@@ -5,24 +5,26 @@ It holds no part of the tree, so that the tree of a large page can be freed.
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
 from itertools import compress, repeat
 from operator import attrgetter
 
 import numpy as np
 
 from famex_scrapy.learning.arrays import Flags, Floats, Integers
-from famex_scrapy.learning.link_kinds import LinkKind, link_kinds
 from famex_scrapy.learning.measures import TextMeasures, measure
 from famex_scrapy.learning.outline import Outline, outline
 from famex_scrapy.page.blocks import Blocks
 from famex_scrapy.page.keys import LONGEST_KEY, file_key, masked_key
+from famex_scrapy.page.links import DOCUMENT_NAME, document_links
 from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.page.pager import find_pager
 from famex_scrapy.page.parser import Element, text_nodes
 from famex_scrapy.page.pictures import image_source
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.page.urls import has_index_url
+from famex_scrapy.page.urls import has_index_url, host_of
 from famex_scrapy.vocabulary import AUTHOR_MARKS, DATE_LIKE, USER_MARKS
 
 # A block of more text nodes than this is a styled paragraph, not a line of labels and values.
@@ -32,6 +34,10 @@ _ITALIC, _BOLD, _LABEL, _TIME, _AUTHOR = (1 << bit for bit in range(5))
 _STYLES = dict.fromkeys(("em", "i", "small", "cite"), _ITALIC)
 _STYLES |= {"b": _BOLD, "strong": _BOLD, "label": _LABEL, "time": _TIME}
 _DATE_LIKE = re.compile(DATE_LIKE)
+
+# This many of a page's first links are taken for its menu.
+_OPENING_LINKS = 6
+_FILE_NAME = re.compile(rf"{DOCUMENT_NAME.pattern}\s*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,3 +172,43 @@ def _title_shares(texts: list[str], measures: TextMeasures, tree: Tree) -> Float
     in_title = np.fromiter(map(f"{tree.title}\0{stated}".__contains__, texts), bool, len(texts))
     shares = (in_title & (measures.length > 1)) * measures.length
     return np.asarray(np.minimum(shares / max(1, len(stated or tree.title)), 1))
+
+
+class LinkKind(IntEnum):
+    NONE = 0
+    PAGE = 1  # another page of the site
+    DOCUMENT = 2
+    OTHER = 3  # a place on this page, an address or another site
+
+
+def link_kinds(body: Element, url: str) -> dict[Element, LinkKind]:
+    """Return the kind of link that each element within a link stands in."""
+    links = body.select("a[href]")
+    targets = [a.attr("href") or "" for a in links]
+    # A mirror or an archived page has another host than its menu points to.
+    opening = list(map(_site_of, targets[:_OPENING_LINKS]))
+    home = {"", _site_of(url), *(s for s in opening if 2 * opening.count(s) > _OPENING_LINKS)}
+    kinds, documents = {}, set(document_links(body))
+    for link, target in zip(links, targets, strict=True):
+        if link in documents or ("." in (label := link.text[-20:]) and _FILE_NAME.search(label)):
+            kind = LinkKind.DOCUMENT
+        elif _site_of(target) in home and not _stays_here(target, url):
+            kind = LinkKind.PAGE
+        else:
+            kind = LinkKind.OTHER
+        kinds[link] = kind
+        if link.find():
+            kinds.update(dict.fromkeys(link.iter_elements(), kind))
+    return kinds
+
+
+@lru_cache(maxsize=1 << 11)  # a site's menus are on all of its pages
+def _site_of(target: str) -> str:
+    if "//" not in target[:8]:
+        return ""
+    return host_of(target if target[0] != "/" else f"http:{target}").removeprefix("www.")
+
+
+def _stays_here(target: str, url: str) -> bool:
+    path, _, fragment = target.partition("#")
+    return bool(fragment and url.endswith(path)) or path.startswith(("mailto:", "tel:"))

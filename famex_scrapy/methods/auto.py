@@ -20,9 +20,8 @@ from famex_scrapy.options import Options
 from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.store.base import Store
 from famex_scrapy.template.check import Doubt
-from famex_scrapy.template.matching import match
 from famex_scrapy.template.reading import Reading, read
-from famex_scrapy.template.template import Template
+from famex_scrapy.template.template import Template, match
 
 # From these probabilities on a page is a listing: in the layout of the site's articles, and on a
 # site whose articles have another layout.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from famex_scrapy.body import Body, Verdict, between_ends, content_of
 from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
 from famex_scrapy.family.families import Family
-from famex_scrapy.fields.headlines import find_headline
+from famex_scrapy.fields.titles import find_headline
 from famex_scrapy.learning.rarity import fingerprint
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods.method import BodyReader, Method, PageLoader, Wait

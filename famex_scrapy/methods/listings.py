@@ -13,9 +13,9 @@ from famex_scrapy.page.text import ends_sentence, size_of
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template import entries as lists
 from famex_scrapy.template.check import Doubt
-from famex_scrapy.template.matching import Match
 from famex_scrapy.template.reading import read
 from famex_scrapy.template.repeats import Likeness
+from famex_scrapy.template.template import Match
 
 # A listing's entries recur in other listings; boilerplate is on more than this share of pages.
 _BOILERPLATE_SHARE = 0.4

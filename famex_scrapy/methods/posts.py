@@ -9,9 +9,8 @@ from famex_scrapy.learning.site import Site
 from famex_scrapy.methods.method import PageLoader
 from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.template.cutting import cut_out
-from famex_scrapy.template.matching import match
 from famex_scrapy.template.reading import Reading
-from famex_scrapy.template.template import Template
+from famex_scrapy.template.template import Template, match
 from famex_scrapy.template.threads import read_comments, with_posts
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from famex_scrapy.body import Body, Content, Fields, Reasons, Verdict
 from famex_scrapy.fields.clues import Clues
-from famex_scrapy.fields.headlines import Headline
 from famex_scrapy.fields.lines import is_date_line
 from famex_scrapy.fields.sources import read_credits
+from famex_scrapy.fields.titles import Headline
 from famex_scrapy.page.links import attachments_around
 from famex_scrapy.page.text import tidy
 from famex_scrapy.page.tree import Tree

@@ -11,7 +11,7 @@ from typing import Any
 
 from famex_scrapy.body import Body, Reasons, Verdict, between_ends, content_of
 from famex_scrapy.family.families import Family
-from famex_scrapy.fields.headlines import find_headline
+from famex_scrapy.fields.titles import find_headline
 from famex_scrapy.methods.method import BodyReader, Method, PageLoader
 from famex_scrapy.methods.published import body_of
 from famex_scrapy.options import Options

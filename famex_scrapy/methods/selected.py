@@ -9,7 +9,7 @@ from typing import Any
 from cssselect import SelectorError
 from parsel import Selector, SelectorList
 
-from famex_scrapy.body import Body, Reasons, Records, Verdict, all_content
+from famex_scrapy.body import Body, Reasons, Records, Verdict, content_of
 from famex_scrapy.errors import OptionError
 from famex_scrapy.fields.credits import read_authors
 from famex_scrapy.fields.dates import read_date
@@ -124,11 +124,11 @@ def body_of_markup(
 ) -> Body:
     """Return all of *markup* as the body, with the metadata that another method *found*."""
     root = cleaned(Tree(base_url, markup)).body
-    files = attachments_around([root], base_url)
+    blocks, files = read_blocks(root), attachments_around([root], base_url)
     files += [link for link in found.fields.attachments if link not in files]
     return Body(
         Verdict(method, Reasons(_REASONS[method], f"not {_REASONS[method]}")),
-        all_content(root, base_url, formats),
+        content_of(root, blocks, range(len(blocks.texts)), base_url, formats),
         found.fields._replace(attachments=files),
         Records(comments=found.records.comments),
     )

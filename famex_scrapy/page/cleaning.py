@@ -14,11 +14,10 @@ from famex_scrapy.page.blocks import excerpt
 from famex_scrapy.page.limits import check_contents, check_elements
 from famex_scrapy.page.notation import code, footnotes, formulas
 from famex_scrapy.page.notation.code import label_panels
-from famex_scrapy.page.notation.raw_tex import mark_raw_tex
+from famex_scrapy.page.notation.formulas import mark_raw_tex
 from famex_scrapy.page.notation.scripts import spell_scripts
-from famex_scrapy.page.parser import CODE_TAGS, Element
+from famex_scrapy.page.parser import CODE_TAGS, Element, Sought, class_names
 from famex_scrapy.page.scripted import asks_for_scripts, use_fallbacks
-from famex_scrapy.page.sought import Sought, class_names
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.visibility import MAYBE_HIDDEN, NO_TEXT
 

@@ -1,6 +1,8 @@
-"""What the package takes from its HTML parser: node types and tools. Also the kinds of tags."""
+"""What the package takes from its HTML parser: node types, kinds of tags and quick searches."""
 
+import re
 from collections.abc import Callable
+from itertools import compress
 
 from turbohtml import Element as Element
 from turbohtml import Markdown as Markdown
@@ -25,6 +27,9 @@ EMBED_TAGS = frozenset({"audio", "embed", "iframe", "object", "video"})
 _FOREIGN_TYPES = ("Comment", "UserComments", "Answer", "Book", "Movie", "ImageObject")
 FOREIGN_SCOPES = ",".join(f"[itemtype$='/{kind}']" for kind in _FOREIGN_TYPES)
 
+_TOP_COMMA = re.compile(r",(?![^(]*\))")
+_SIGN = re.compile(r"[^(\['\"]*?(?:\.|\[class\*=)([\w-]+)")
+
 
 def attribute_reader(xpath: str) -> Callable[[Element], list[str]]:
     """The parser lists attributes' values much faster than a loop over the elements could."""
@@ -33,3 +38,27 @@ def attribute_reader(xpath: str) -> Callable[[Element], list[str]]:
 
 def text_nodes(root: Element) -> list[Text]:
     return list(NodeIterator(root, NodeFilter.SHOW_TEXT))  # type: ignore[arg-type]
+
+
+_CLASSES = attribute_reader("descendant::*/@class")
+
+
+def class_names(root: Element) -> str:
+    """Return the class attributes of all elements in *root* as one text, in lower case."""
+    return " ".join(set(_CLASSES(root))).lower()
+
+
+class Sought:
+    """Searches an element only for the classes that it has: each selector costs time."""
+
+    def __init__(self, selectors: str) -> None:
+        self.selectors, self._selectors = selectors, _TOP_COMMA.split(selectors)
+        # For each selector, a word that the classes must have. One that needs none has "".
+        self._signs = [m[1].lower() if (m := _SIGN.match(s)) else "" for s in self._selectors]
+
+    def possible(self, classes: str) -> str:
+        """Return those of the selectors that may match where there are these *classes*."""
+        return ",".join(compress(self._selectors, map(classes.__contains__, self._signs)))
+
+    def within(self, root: Element, classes: str) -> list[Element]:
+        return root.select(selector) if (selector := self.possible(classes)) else []

@@ -6,8 +6,7 @@ from copy import copy
 from functools import cached_property
 from itertools import islice
 
-from famex_scrapy.page.parser import EMBED_TAGS, HEADING_TAGS, Element, Node
-from famex_scrapy.page.sought import Sought
+from famex_scrapy.page.parser import EMBED_TAGS, HEADING_TAGS, Element, Node, Sought
 from famex_scrapy.page.text import count_full_stops, size_of
 from famex_scrapy.vocabulary import DATE_LIKE, OVERLAYS, PANELS
 

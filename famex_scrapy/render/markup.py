@@ -4,18 +4,11 @@ import copy
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from famex_scrapy.page import parser
 from famex_scrapy.page.blocks import unwrap_all_but
 from famex_scrapy.page.links import Link
 from famex_scrapy.page.notation.scripts import restore_scripts
-from famex_scrapy.page.parser import (
-    BLOCK_TAGS,
-    CODE_TAGS,
-    Element,
-    Text,
-    clean,
-    parse_fragment,
-    text_nodes,
-)
+from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text, text_nodes
 from famex_scrapy.page.pictures import image_source
 from famex_scrapy.page.text import has_unspaced_break, join_unspaced, tidy, without_controls
 from famex_scrapy.page.urls import absolute_url
@@ -38,14 +31,14 @@ _VISIBLE = re.compile(r"[^\s\u200b]")
 _ODD_SPACE = re.compile(r"[^\S \n]")
 _ATTRIBUTES = {"a": "href", "img": "src alt", "ol": "start", "code": "class"}  # its language
 _ATTRIBUTES |= dict.fromkeys(("td", "th"), "colspan rowspan") | dict.fromkeys(CARRIERS, "title")
-_POLICY = clean.Policy(
+_POLICY = parser.clean.Policy(
     tags=_KEPT_BLOCKS | _KEPT_INLINE | CARRIERS | {"div"},
     attributes={tag: frozenset(names.split()) for tag, names in _ATTRIBUTES.items()},
     url_schemes=frozenset({"http", "https", "ftp", "mailto"}),
     allow_relative_urls=False,
-    on_disallowed_tag=clean.OnDisallowed.STRIP,
+    on_disallowed_tag=parser.clean.OnDisallowed.STRIP,
 )
-_SANITIZER = clean.Sanitizer(_POLICY)
+_SANITIZER = parser.clean.Sanitizer(_POLICY)
 
 
 def wants_markup(formats: Collection[str]) -> bool:
@@ -56,7 +49,7 @@ def render(source: Element, kept: range, pictures: Collection[str], base: str) -
     """Return the HTML and the Markdown of the *kept* characters of `source.text`."""
     # Parsing it again settles what irregular nesting is left, as a reader's browser would.
     markup = _SANITIZER.sanitize(_plain_markup(source, kept, pictures, base))
-    root = clean.collapse_whitespace_node(parse_fragment(markup))
+    root = parser.clean.collapse_whitespace_node(parser.parse_fragment(markup))
     return plain_html(root.inner_html.strip()), to_markdown(root)
 
 

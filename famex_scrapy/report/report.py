@@ -23,8 +23,8 @@ from famex_scrapy.monitoring.health import Health, HostHealth
 from famex_scrapy.option_values import HostSelectors
 from famex_scrapy.page.page import MaybePage
 from famex_scrapy.page.text import size_of
-from famex_scrapy.report.rules import rules_of, settings_entry
 from famex_scrapy.report.samples import Samples
+from famex_scrapy.template.template import Template
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +40,8 @@ _HOSTS_IN_FULL = 30
 _BOILERPLATE_SHOWN = 12
 _GROUPS_SHOWN = 100
 _COPIES_PER_GROUP = 10
+
+Entry = dict[str, str | list[str]]
 
 
 class Report:
@@ -158,3 +160,37 @@ def _sections(
         for n in numbers:
             sections[n] += filter(room.take, [parts.rules(**rules[n])])
     return sections
+
+
+def rules_of(template: Template) -> dict[str, list[str]]:
+    rules = {
+        "body": list(map(_for_parsel, [template.body, *template.extras])),
+        "dropped from it": list(map(_for_parsel, template.drop)),
+        "trimmed at its edges": sorted(template.edge_lines | (template.edge_shapes or set())),
+        "set aside": list(map(_for_parsel, template.asides)),
+        "headline": [_for_parsel(template.headline or "")],
+        "cut from the title": sorted(template.site_names),
+        "date": [_for_parsel(template.date or "")],
+        "sources": sorted(template.sources or ()),
+        "credits": list(map(_for_parsel, template.bylines)),
+        "properties": list(map(_for_parsel, template.property_boxes)),
+        "their labels": sorted(template.labels),
+    }
+    return {name: values for name, values in rules.items() if any(values)}
+
+
+def settings_entry(template: Template) -> Entry:
+    """Return a host's value for FAMEX_SELECTORS. A template's drops are relative, and its not."""
+    containers = [template.body, *template.extras]
+    entry: Entry = {
+        "body": _for_parsel(", ".join(containers)),
+        "drop": list(map(_for_parsel, template.drop_selectors)),
+        "title": _for_parsel(template.headline or ""),
+        "published": _for_parsel(template.date or ""),
+    }
+    return {key: value for key, value in entry.items() if value}
+
+
+def _for_parsel(selector: str) -> str:
+    """A browser's parser adds a tbody that parsel's doesn't."""
+    return selector.replace(" > tbody > ", " ").removeprefix("tbody > ")

@@ -14,8 +14,7 @@ from famex_scrapy.page.steps import step_of
 from famex_scrapy.page.text import rough_size, size_of, tidy
 from famex_scrapy.page.visibility import NO_TEXT
 from famex_scrapy.template.cutting import Cut
-from famex_scrapy.template.matching import Match
-from famex_scrapy.template.template import Template
+from famex_scrapy.template.template import Match, Template
 
 # A page may leave this many bytes unexplained, or this share of its body: a new kind of label.
 _SLACK = 60

@@ -15,7 +15,7 @@ from famex_scrapy.page.parser import Element, text_nodes
 from famex_scrapy.page.text import size_of, tidy
 from famex_scrapy.template.repeats import boxes, outermost
 from famex_scrapy.template.template import PostSelectors
-from famex_scrapy.vocabulary import MOMENT, SIGNATURES
+from famex_scrapy.vocabulary import ABOUT_PERSON, MOMENT, SIGNATURES
 
 _SIGNATURE_RULE = re.compile(r"\s*_{12,}\s*")
 _MOMENT = re.compile(MOMENT)
@@ -24,9 +24,7 @@ _NUMERIC_DATE = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-]\d\d")
 _AROUND_NAME = re.compile(
     rf"^(?:{BEFORE_NAME}|作者[:：]?)(?:\s+|$)|\s*(?:says|said|wrote|说道?)?\s*[:：]?$", re.I
 )
-ABOUT_PERSON = re.compile(
-    r"user|author|member|profil|name|creator|poster|nick|uid|\bfn\b|cite", re.I
-)
+_ABOUT_PERSON = re.compile(ABOUT_PERSON, re.I)
 # A headline has this many words or, in a script without spaces, characters. A name has fewer.
 _HEADLINE_WORDS, _HEADLINE_CHARACTERS = 4, 10
 # In characters: a longer line with a date in it is a headline.
@@ -167,6 +165,6 @@ def _headline(post: Post, post_text: str) -> str | None:
         around = [e for e in (link, link.parent) if isinstance(e, Element)]
         marks = (f"{e.tag} {e.attr('class')} {e.attr('rel')}" for e in around)
         is_date = len(text) < _LONGEST_DATE and is_moment(text)
-        if not (is_date or any(map(ABOUT_PERSON.search, marks)) or link.closest(SIGNATURES)):
+        if not (is_date or any(map(_ABOUT_PERSON.search, marks)) or link.closest(SIGNATURES)):
             return text
     return None

@@ -1,9 +1,13 @@
-"""A template: the whole plan for reading one layout of a site."""
+"""A template, the whole plan for one layout of a site, and how a page is matched with it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple, Self
+
+from famex_scrapy.page.parser import Element
+from famex_scrapy.page.tree import Tree
+from famex_scrapy.template.repeats import outermost
 
 # In bytes: any slot that is known to hold no body may have this much text of its own.
 LEAST_ALLOWANCE = 200
@@ -92,3 +96,33 @@ class Template:
             if isinstance(value, list)
         }
         return cls(**data | lists, site=site)
+
+
+class Match(NamedTuple):
+    template: Template
+    tree: Tree
+    containers: list[Element]
+    headlines: list[Element]  # what the template's selector for it finds
+
+    @property
+    def lacks_headline(self) -> bool:
+        return bool(self.template.headline and not self.headlines)
+
+
+def match(tree: Tree, template: Template, *, exact: bool = True) -> Match | None:
+    """Return nothing if the page has another layout. If *exact*, that includes two containers."""
+    containers = select_outermost(tree.body, template.body)
+    if not containers or (exact and len(containers) > 1 and not template.repeats):
+        return None
+    if template.extras:
+        containers = select_outermost(tree.body, ",".join([template.body, *template.extras]))
+    headlines = tree.body.select(template.headline) if template.headline else []
+    return Match(template, tree, containers, headlines)
+
+
+def select_outermost(body: Element, selector: str) -> list[Element]:
+    if selector == "body" or selector.startswith("body,"):
+        return [body]
+    if len(found := body.select(selector)) < 2:
+        return found
+    return [e for e in outermost(found) if next(e.stripped_strings, None)] or found[:1]

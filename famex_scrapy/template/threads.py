@@ -10,8 +10,8 @@ from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.parser import Element, Text, text_nodes
 from famex_scrapy.page.text import size_of, tidy
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.template.matching import Match
 from famex_scrapy.template.posts import Post, are_posts, date_order, find_posts, record_of, text_of
+from famex_scrapy.template.template import Match
 from famex_scrapy.vocabulary import SIGNATURES
 
 # A thread's text is its posts, unless that would lose text. They may leave out this share of the
@@ -70,10 +70,7 @@ def read_comments(found: Match, body: Element) -> Thread:
         return thread
     # A comment may quote the article. If most seem to, they are it: an interview with times.
     quotes = sum(_is_mostly_in(own, kept) for own in strings)
-    # A box of the latest comments is on many pages, and is about none of them.
-    first_lines = (line for post in thread.posts for line in read_blocks(text_of(post)).texts[:1])
-    repeated = sum(masked_key(line) in found.template.site.boilerplate for line in first_lines)
-    is_real = 2 * max(quotes, repeated) <= len(thread.posts)
+    is_real = 2 * quotes <= len(thread.posts)
     return thread._replace(are_comments=True) if is_real else Thread([])
 
 

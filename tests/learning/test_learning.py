@@ -17,7 +17,7 @@ from famex_scrapy.learning.rarity import count_page, rarity_of
 from famex_scrapy.learning.sample import Sample
 from famex_scrapy.learning.selectors import css, page_patterns
 from famex_scrapy.learning.table import block_table
-from famex_scrapy.template.matching import select_outermost
+from famex_scrapy.template.template import select_outermost
 from tests import sites
 from tests.page.test_blocks import clean_tree, parsed_page
 

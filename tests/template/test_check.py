@@ -3,9 +3,8 @@ import pytest
 from famex_scrapy.page.cleaning import cleaned
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.check import Doubt
-from famex_scrapy.template.matching import match
 from famex_scrapy.template.reading import read
-from famex_scrapy.template.template import SiteFacts, Template
+from famex_scrapy.template.template import SiteFacts, Template, match
 from tests import sites
 
 BOILERPLATE = {sites.DISCLAIMER, "Today is 0-0-0", "Published 0-0-0 by Ann Example", "Next:"}

@@ -5,8 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from famex_scrapy.page.notation.code_languages import language_of_code
-from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text, text_nodes
-from famex_scrapy.page.sought import Sought
+from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Sought, Text, text_nodes
 
 # This attribute of a code block names its language.
 LANGUAGE = "_language"

@@ -2,10 +2,12 @@
 
 import html
 import re
+from collections.abc import Callable
+from functools import cache
+from itertools import compress
 
 from famex_scrapy.page.notation.mathml import tex_of_drawing, tex_of_mathml
-from famex_scrapy.page.parser import Element, Text, parse_fragment
-from famex_scrapy.page.sought import Sought
+from famex_scrapy.page.parser import Element, Sought, Text, parse_fragment, text_nodes
 
 # No parser makes an element with this name, so a page cannot forge one.
 FORMULA = "_formula"
@@ -41,6 +43,23 @@ _CDATA = re.compile(r"^%\s*<!\[CDATA\[|%\s*\]\]>$")
 _COMMENT = re.compile(r"(?<!\\)%.*\n")
 _ALIGNMENT = re.compile(r"(?<!\\)&")
 _LONGEST = 10_000
+
+_FORMULA = re.compile(
+    r"""\$\$(?:[^$]|\$(?!\$)){1,3000}?\$\$
+      | \\\[(?:(?!\\\[).|(?<=\\)\\\[){1,3000}?\\\]
+      | \\\((?:(?!\\\().){1,1000}?\\\)
+      | (?P<environment>\\begin\{(?P<name>(?:equation|align|gather|eqnarray|multline)\*?)\}
+          (?:(?!\\begin\{(?P=name)\}).){1,3000}?\\end\{(?P=name)\})
+      # As Pandoc reads them, so that "$5 and $6" is no formula.
+      | (?:(?<![\\$A-Za-z0-9])\$(?=\S)[^$]{1,500}(?<=[^\s\\])\$(?![A-Za-z0-9]))""",
+    re.S | re.X,
+)
+_ENGINES = 'athJax athjax katex KaTeX Katex arithmatex class="math class="stem'.split()
+_CLOSING = re.compile(r"\$(?:\$|(?<=[^\s\\]\$)(?![A-Za-z0-9]))")
+# Without an engine on the page, delimiters may as well be a shell's or a regular expression's.
+_LIKE_TEX = re.compile(r"\\[A-Za-z]{2}|\w\^[\w{]|_\{|\b[A-Za-z]_\w\b| = ")
+_LITERAL = "pre,code,kbd,samp,tt"
+_MOST_LINES = 60
 
 
 def mark_formulas(body: Element, classes: str, tags: set[str]) -> None:
@@ -100,7 +119,7 @@ def _mark_wrapper(wrapper: Element) -> None:
 def _reads_as_one_formula(wrapper: Element) -> bool:
     text = wrapper.text.strip()
     if "$" in text or "\\(" in text or "\\[" in text:
-        return wrapper.tag == "code"  # or else `raw_tex.py` finds its delimiters
+        return wrapper.tag == "code"  # or else `mark_raw_tex` finds its delimiters
     return wrapper.matches(".inline,.display,.math-inline,.math-display,code") or "\\" in text
 
 
@@ -138,3 +157,58 @@ def _tex_of_picture(image: Element, label: str) -> str | None:
         is_named = image.matches(f"{_FROM_A_SERVICE},{_NAMED_PICTURES.selectors}")
         is_tex = is_named or bool(_DELIMITED.fullmatch(label.strip()) or _COMMAND.search(label))
     return html.unescape(label) if is_tex and len(label) <= _LONGEST else None
+
+
+def mark_raw_tex(body: Element, html: str) -> None:
+    if not _may_have_tex(body.text):
+        return
+    has_engine = cache(lambda: any(name in html for name in _ENGINES))
+    for node in compress(text_nodes(body), list(map(_may_open, body.strings))):
+        parent = node.parent
+        if isinstance(parent, Element) and parent.tag != FORMULA and not parent.closest(_LITERAL):
+            _join_lines(node)
+            _mark(node, has_engine)
+
+
+def _may_have_tex(text: str) -> bool:
+    """A formula's closing dollar sign follows no space. A prompt's or a price's does."""
+    if "\\" in text and any(map(text.__contains__, ("\\(", "\\[", "\\begin"))):
+        return True
+    return "$" in text and text.count("$") > 1 and _CLOSING.search(text) is not None
+
+
+def _may_open(text: str) -> bool:
+    return "$" in text or "\\" in text
+
+
+def _join_lines(node: Text) -> None:
+    """Blog engines put a <br> at each line end, also within a displayed formula."""
+    text = node.data
+    if text.count("$$") % 2 == 0 and text.count("\\[") <= text.count("\\]"):
+        if text.count("\\begin{") <= text.count("\\end{"):
+            return
+    lines = []
+    for sibling in node.next_siblings:
+        if not (isinstance(sibling, Text) or getattr(sibling, "tag", "") == "br"):
+            return
+        lines.append(sibling)
+        text += sibling.text or "\n"
+        if _FORMULA.search(text) and not _may_open(_FORMULA.sub("", text)):
+            node.data = text
+            for line in lines:
+                line.extract()
+            return
+        if len(lines) > _MOST_LINES:
+            return
+
+
+def _mark(node: Text, has_engine: Callable[[], bool]) -> None:
+    text, end = node.data, 0
+    pieces: list[Element | Text] = []
+    for found in _FORMULA.finditer(text):
+        if _LIKE_TEX.search(found[0]) or has_engine():
+            marked = formula(found[0], bool(found["environment"]))
+            pieces += [Text(text[end : found.start()]), marked]
+            end = found.end()
+    if pieces:
+        node.replace_with(*pieces, Text(text[end:]))
