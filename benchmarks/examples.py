@@ -10,11 +10,11 @@ import numpy as np
 from benchmarks.corpus import ORDERS, Record, Site, tokens
 from benchmarks.labels import SHORT_FORMS, behind_log_in, body_shares, shortened
 from famex_scrapy.family.dictionary import Dictionary
-from famex_scrapy.learning.arrays import Floats, Integers
+from famex_scrapy.learning import Floats, Integers
 from famex_scrapy.learning.features import slot_features
 from famex_scrapy.learning.forest import Features
+from famex_scrapy.learning.hints import SlottedPage, slot_page
 from famex_scrapy.learning.judging import body_blocks
-from famex_scrapy.learning.landmarks import SlottedPage, slot_page
 from famex_scrapy.learning.listings import listing_features
 from famex_scrapy.learning.rarity import count_page
 from famex_scrapy.learning.roles import headline_features

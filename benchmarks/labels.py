@@ -7,7 +7,7 @@ import numpy as np
 import turbohtml
 
 from benchmarks.corpus import Record, shingles, tokens
-from famex_scrapy.learning.arrays import Floats
+from famex_scrapy.learning import Floats
 from famex_scrapy.learning.table import strings_of_blocks
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.cleaning import cleaned

@@ -4,10 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from famex_scrapy.page.blocks import Blocks
-from famex_scrapy.page.links import Link
+from famex_scrapy.page.links import Link, pictures
 from famex_scrapy.page.pager import Pager
 from famex_scrapy.page.parser import Element
-from famex_scrapy.page.pictures import pictures
 from famex_scrapy.render.markup import render, wants_markup
 
 Record = dict[str, str | None]

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from famex_scrapy.page.keys import LONGEST_KEY, NOT_TEXT
-from famex_scrapy.page.text import ends_sentence
+from famex_scrapy.page.text import LONGEST_KEY, NOT_TEXT, ends_sentence
 
 # Past this many strings the rarer half is forgotten. Boilerplate is never in that half.
 _CAPACITY = 8000

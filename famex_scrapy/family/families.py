@@ -39,10 +39,8 @@ class _Host:
         return len(self.families)
 
     def with_navbar(self, navbar: Navbar) -> Family | None:
-        for family in self.families:
-            if family.navbar == navbar:
-                return family
-        return next((f for f in self.families if nearly_equal(f.navbar, navbar)), None)
+        same = next((family for family in self.families if family.navbar == navbar), None)
+        return same or next((f for f in self.families if nearly_equal(f.navbar, navbar)), None)
 
     def to_json(self) -> list[dict[str, Any]]:
         return [{name: getattr(f, name) for name in _STORED} for f in self.families]
@@ -76,10 +74,8 @@ class Families:
 
     def find(self, key: str) -> Family:
         host = key.rpartition("/")[0]
-        for family in self._hosts.get(host).families:
-            if family.key == key:
-                return family
-        return self.join(host, ())  # the store was out of reach when the host left memory
+        known = next((family for family in self.of_host(host) if family.key == key), None)
+        return known or self.join(host, ())  # the store was out when the host left memory
 
     def of_host(self, host: str) -> list[Family]:
         return self._hosts.get(host).families

@@ -8,7 +8,7 @@ from itertools import compress
 from famex_scrapy import vocabulary as words
 from famex_scrapy.fields.months import month_number
 from famex_scrapy.fields.properties import has_colon
-from famex_scrapy.page.keys import masked
+from famex_scrapy.page.text import masked
 from famex_scrapy.vocabulary import AUTHOR_LABELS, BY, WRITTEN
 
 # What stands before a name in a byline.
@@ -105,8 +105,6 @@ def _names_in(byline: str) -> tuple[str, ...]:
                 continue
             is_name = " " in before or not before.isascii()
             name = before if is_name and name[role.start() - 1] == " " else name
-            if names and not is_name:
-                continue
         is_short = len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_WORDS
         if is_short and is_real(name) and not _NO_NAME.search(name):
             names.append(name)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from famex_scrapy.fields.months import month_number
-from famex_scrapy.page.keys import masked
+from famex_scrapy.page.text import masked
 from famex_scrapy.vocabulary import MODIFIED, PUBLISHED
 
 _YEAR, _ANY_YEAR = r"(?P<year>\d{4})(?!\d)", r"(?P<year>\d{4}(?!\d)|'?\d\d(?![\d:]))"

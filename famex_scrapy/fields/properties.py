@@ -8,7 +8,7 @@ from typing import NamedTuple
 from famex_scrapy import vocabulary as words
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.cleaning import readable
-from famex_scrapy.page.keys import masked
+from famex_scrapy.page.text import masked
 from famex_scrapy.page.tree import Tree
 
 # In characters.

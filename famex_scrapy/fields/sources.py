@@ -79,8 +79,9 @@ def _unless_modified(date: Date | None) -> str | None:
 
 def _anywhere(clues: Clues) -> str | None:
     """Only for a lone page, which has no others to show where dates stand."""
-    lines = dated_lines(clues.tree.body, clues.headline) if clues.is_alone else []
-    return _first_date(lines, clues)
+    return _first_date(
+        dated_lines(clues.tree.body, clues.headline) if clues.is_alone else [], clues
+    )
 
 
 _DATE_SOURCES: dict[str, Source] = {

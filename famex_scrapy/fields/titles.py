@@ -10,9 +10,8 @@ from famex_scrapy.fields.dates import read_date
 from famex_scrapy.fields.linked_data import LinkedData
 from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.cleaning import readable
-from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.parser import HEADING_TAGS, Element, Text, text_nodes
-from famex_scrapy.page.text import only_letters, size_of, tidy
+from famex_scrapy.page.text import masked_key, only_letters, size_of, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.vocabulary import ELLIPSES
 

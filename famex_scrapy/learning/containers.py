@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from famex_scrapy.learning.arrays import Floats
+from famex_scrapy.learning import Floats
 from famex_scrapy.learning.sample import SMALL_BODY, Sample
 from famex_scrapy.learning.selectors import BODY, Pattern, page_patterns
 from famex_scrapy.page.parser import CODE_TAGS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from famex_scrapy.learning.arrays import Flags, Floats
+from famex_scrapy.learning import Flags, Floats
 from famex_scrapy.learning.containers import Containers, ContainerScores, outermost_best
 from famex_scrapy.learning.selectors import Pattern, css, inner_patterns, page_patterns
 from famex_scrapy.template.template import LEAST_ALLOWANCE

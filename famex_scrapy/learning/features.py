@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from famex_scrapy.family.dictionary import Dictionary
-from famex_scrapy.learning.arrays import Floats, Integers
+from famex_scrapy.learning import Floats, Integers
+from famex_scrapy.learning import hints as guesses
 from famex_scrapy.learning.forest import Features
-from famex_scrapy.learning.hints import CUT_SHORT, NAME_HINTS, tag_rank
-from famex_scrapy.learning.landmarks import PROSE_SIZE, Landmarks, SlottedPage, find_landmarks
-from famex_scrapy.learning.rarity import name_key
+from famex_scrapy.learning.hints import CUT_SHORT, NAME_HINTS, PROSE_SIZE, Landmarks, SlottedPage
+from famex_scrapy.page.text import name_key
 
 # Beyond this many pages, a dictionary is as good as it gets.
 _ENOUGH_PEERS = 6
@@ -32,7 +32,7 @@ def slot_features(page: SlottedPage, dictionary: Dictionary) -> Features:
     (the nearest slot with a name), the "fork_" where its path leaves the core's, and the "branch_"
     just below that.
     """
-    slots, landmarks = page.slots, find_landmarks(page)
+    slots, landmarks = page.slots, guesses.find_landmarks(page)
     own, whole = text_features(page, landmarks)
     whole |= _step_features(page, dictionary)
     nearness, branches = _nearness(page, landmarks, whole)
@@ -69,7 +69,7 @@ def _step_features(page: SlottedPage, dictionary: Dictionary) -> Features:
     return {
         "elements": slots.elements,
         "per_parent": slots.elements / slots.elements[slots.parents],
-        "tag": np.array([tag_rank(step.tag) for step in slots.steps], float),
+        "tag": np.array([guesses.tag_rank(step.tag) for step in slots.steps], float),
         "usual_name": np.minimum(np.array(pages_with) / page.rarity.peers, 1).clip(-0.01),
         "variety": (slots.ends - np.arange(len(slots.steps))).astype(float),
     }

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from famex_scrapy.learning.arrays import Floats, Integers
+from famex_scrapy.learning import Floats, Integers
 
 # A table, as named columns.
 Features = dict[str, Floats]
@@ -49,10 +49,8 @@ class Forest:
     def probabilities(self, features: Features, rows: Integers) -> Floats:
         """Score the *rows* of a table."""
         table = np.array(list(map(features.__getitem__, self._features)), np.float32).T[rows]
-        probabilities = np.empty(len(table))
-        for start in range(0, len(table), _BATCH):
-            probabilities[start : start + _BATCH] = self._score(table[start : start + _BATCH])
-        return probabilities
+        batches = (table[start : start + _BATCH] for start in range(0, len(table), _BATCH))
+        return np.concatenate([np.empty(0), *map(self._score, batches)])
 
     def probability(self, features: Mapping[str, float]) -> float:
         """Score one row, for which arrays would be slower. What it lacks is 0."""

@@ -7,11 +7,11 @@ import numpy as np
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.fields.dates import PUBLISHED_LABEL
 from famex_scrapy.fields.lines import WAYFINDING, line_shape
-from famex_scrapy.learning.arrays import Flags, Floats
+from famex_scrapy.learning import Flags, Floats
 from famex_scrapy.learning.features import slot_features
 from famex_scrapy.learning.forest import Features, forest
+from famex_scrapy.learning.hints import SlottedPage, slot_page
 from famex_scrapy.learning.label_slots import labelled_values
-from famex_scrapy.learning.landmarks import SlottedPage, slot_page
 from famex_scrapy.learning.roles import distances, headline_scores, line_scores
 from famex_scrapy.learning.sample import Sample
 from famex_scrapy.learning.table import BlockTable

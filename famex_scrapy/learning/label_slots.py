@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from famex_scrapy.fields import properties
-from famex_scrapy.learning.arrays import Flags, Floats
-from famex_scrapy.learning.landmarks import SlottedPage
-from famex_scrapy.learning.outline import Outline
+from famex_scrapy.learning import Flags, Floats
+from famex_scrapy.learning.hints import SlottedPage
 from famex_scrapy.learning.sample import Labelled, Sample
 from famex_scrapy.learning.selectors import css, page_patterns
+from famex_scrapy.learning.slots import Outline
 
 # In blocks: properties stand this near to the headline or to the body's ends.
 _REACH = 30

@@ -1,18 +1,18 @@
 """Learn a site's templates from its samples: one for each layout among them.
 
 A page became a sample in `judging.py`, from the features of its slots. The stages here are
-`path_stats.py`, `containers.py`, `drops.py` and `roles.py`.
+`pooled_probabilities`, `containers.py`, `drops.py` and `roles.py`.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import starmap
+from itertools import compress, starmap
 from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
 
-from famex_scrapy.learning.arrays import Flags, Floats
+from famex_scrapy.learning import Flags, Floats
 from famex_scrapy.learning.containers import Containers, ContainerScores, choose_container
 from famex_scrapy.learning.drops import choose_asides, choose_drops, choose_extras
 from famex_scrapy.learning.label_slots import choose_labels
@@ -63,8 +63,7 @@ def _layout(body: Pattern, followers: Containers) -> Layout:
     names = Counter(
         name
         for page, slots in containers.items()
-        for slot in slots
-        for step in page.sample.slots.steps[slot : page.sample.slots.ends[slot]]
+        for step in compress(page.sample.slots.steps, page.sample.slots.within(slots).tolist())
         for name in step.names
     )
     labels, property_boxes = choose_labels(samples)

@@ -6,7 +6,7 @@ from itertools import compress, islice, repeat
 import numpy as np
 
 from famex_scrapy.family.dictionary import Dictionary
-from famex_scrapy.learning.arrays import Flags
+from famex_scrapy.learning import Flags
 from famex_scrapy.learning.forest import logistic
 from famex_scrapy.learning.hints import CUT_SHORT
 from famex_scrapy.learning.rarity import rarity_of

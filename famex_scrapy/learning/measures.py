@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from famex_scrapy.learning.arrays import Flags, Floats
+from famex_scrapy.learning import Flags, Floats
 from famex_scrapy.page.text import ENDINGS, SPACED_STOPS, UNAMBIGUOUS_STOPS
 
 # The bits of a character's kind. A spaced stop ends a sentence only before a break.

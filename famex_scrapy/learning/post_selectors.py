@@ -9,9 +9,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from famex_scrapy.fields.dates import read_date
-from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.parser import HEADING_TAGS, Element, text_nodes
-from famex_scrapy.page.text import size_of, tidy
+from famex_scrapy.page.text import masked_key, size_of, tidy
 from famex_scrapy.template.posts import Post, are_posts, date_text, find_posts, is_moment, name_of
 from famex_scrapy.template.repeats import Likeness
 from famex_scrapy.template.template import PostSelectors

@@ -7,9 +7,9 @@ import numpy as np
 from xxhash import xxh32_intdigest
 
 from famex_scrapy.family.dictionary import Dictionary
-from famex_scrapy.learning.arrays import Floats
+from famex_scrapy.learning import Floats
 from famex_scrapy.learning.table import BlockTable
-from famex_scrapy.page.keys import NOT_TEXT
+from famex_scrapy.page.text import name_key
 
 # Of a longer page only the two ends are counted, where its boilerplate is. Its middle would push
 # every other page out of the dictionary.
@@ -35,11 +35,6 @@ def count_page(table: BlockTable, dictionary: Dictionary) -> None:
     names = dict.fromkeys(name for step in set(table.outline.steps) for name in step.names)
     keys = [*_ends(table.keys), *_ends(table.other_keys), *map(name_key, _ends(sorted(names)))]
     dictionary.count_unless_copy(keys, own)
-
-
-def name_key(name: str) -> str:
-    """Ids and classes are counted too, to tell a layout's names from one page's."""
-    return NOT_TEXT * 2 + name
 
 
 def rarity_of(table: BlockTable, dictionary: Dictionary) -> Rarity:

@@ -9,9 +9,9 @@ import numpy as np
 from famex_scrapy.fields.credits import CREDIT_LABEL
 from famex_scrapy.fields.dates import PUBLISHED_LABEL, read_date
 from famex_scrapy.fields.titles import title_parts
-from famex_scrapy.learning.arrays import Flags, Floats, Integers
+from famex_scrapy.learning import Flags, Floats, Integers
 from famex_scrapy.learning.forest import Features, forest
-from famex_scrapy.learning.landmarks import SlottedPage
+from famex_scrapy.learning.hints import SlottedPage
 from famex_scrapy.learning.sample import Sample
 from famex_scrapy.learning.selectors import Pattern, css, page_patterns
 from famex_scrapy.vocabulary import JOINED, TODAY

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from famex_scrapy.learning.arrays import Flags, Floats
+from famex_scrapy.learning import Flags, Floats
 from famex_scrapy.learning.selectors import SlotFinder
 from famex_scrapy.learning.slots import Slots
 from famex_scrapy.page.parser import CODE_TAGS

@@ -1,20 +1,24 @@
-"""Keep each host's site, dictionary and samples: the recent ones in memory, all in the store."""
+"""Each host's site, dictionary and samples: keep them, and study the pages that add to them."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from famex_scrapy.family.dictionary import STRINGS_IN_MEMORY, Dictionary
+from famex_scrapy.learning.judging import judge
 from famex_scrapy.learning.learn import Layout, learn
-from famex_scrapy.learning.rarity import count_page
+from famex_scrapy.learning.listings import listing_probability
+from famex_scrapy.learning.rarity import count_page, rarity_of
 from famex_scrapy.learning.sample import Sample
 from famex_scrapy.learning.site import Site, Track
-from famex_scrapy.learning.table import BlockTable
-from famex_scrapy.page.keys import NOT_TEXT
+from famex_scrapy.learning.table import BlockTable, block_table
+from famex_scrapy.page.page import Page, ParsedPage
+from famex_scrapy.page.text import NOT_TEXT
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.shelf import Shelf
+from famex_scrapy.template.entries import LONG_LIST
 from famex_scrapy.template.template import Template
 
 # More samples than this teach no more, and each learning reads them all.
@@ -24,6 +28,13 @@ _MOST_STRAYS = 10
 _MOST_BOILERPLATE = 2000
 # In strings: every page needs its site, so there is room for most of a thousand.
 _SITES_IN_MEMORY = 4 * STRINGS_IN_MEMORY
+
+# From this probability on a page is a listing, where nothing else is known.
+LISTING = 0.5
+# With fewer pages to compare, the dictionary can't find a listing's text, and the forest does.
+FEW_PEERS = 3
+# Held pages' tables stay in memory up to this many blocks in all. Others are made again.
+_BLOCKS_IN_MEMORY = 20_000
 
 
 @dataclass(slots=True)
@@ -110,3 +121,64 @@ def _worth_keeping(layouts: Iterable[Layout]) -> set[Sample]:
     for _ in range(len(strays) + sum(map(len, groups)) - _MOST_SAMPLES):
         del max(groups, key=len)[0]
     return {*strays, *(sample for group in groups for sample in group)}
+
+
+class Finding(NamedTuple):
+    """What learning has found out about one page."""
+
+    listing_probability: float = 0.0
+    track: Track | None = None  # the template that it taught
+    agreement: float | None = None  # the F1 that the page's own verdicts expect of that template
+    has_own_body: bool = False
+
+
+class Study:
+    def __init__(self, sites: Sites) -> None:
+        self._sites = sites
+        self._tables: OrderedDict[int, BlockTable] = OrderedDict()
+        self._blocks = 0
+
+    def expect(self, page: Page, table: BlockTable) -> None:
+        """The page will be studied when its family is released."""
+        self._take(page)
+        if len(table.texts) > _BLOCKS_IN_MEMORY / 4:
+            return  # it would push all others out
+        self._tables[hash((page.url, page.html))] = table
+        self._blocks += len(table.texts)
+        while self._blocks > _BLOCKS_IN_MEMORY:
+            self._blocks -= len(self._tables.popitem(last=False)[1].texts)
+
+    def one_page(self, table: BlockTable, host: str) -> Finding:
+        self._sites.count(host, table)
+        return self._findings([table], host)[0]
+
+    def held_pages(self, pages: Sequence[Callable[[], Page]], host: str) -> list[Finding]:
+        """All are counted before any is judged."""
+        kept, room = {}, _BLOCKS_IN_MEMORY
+        for load in pages:
+            self._sites.count(host, table := self._table(load))
+            if (room := room - len(table.texts)) >= 0 or len(pages) == 1:
+                kept[load] = table
+        return self._findings((kept.get(load) or self._table(load) for load in pages), host)
+
+    def _findings(self, tables: Iterable[BlockTable], host: str) -> list[Finding]:
+        dictionary, findings, samples = self._sites.dictionary(host), [], {}
+        for at, table in enumerate(tables):
+            findings.append(Finding(probability := listing_probability(table, dictionary)))
+            if probability < LISTING:
+                samples[judge(table, dictionary)] = at
+            elif len(table.texts) <= LONG_LIST and rarity_of(table, dictionary).peers < FEW_PEERS:
+                template = learn([judge(table, dictionary)])[0].template
+                findings[at] = Finding(probability, Track(template), None, True)
+        for sample, taught in self._sites.learn(host, list(samples)).items() if samples else ():
+            if (own := samples.get(sample)) is not None:
+                findings[own] = Finding(findings[own].listing_probability, *taught, sample.teaches)
+        return findings
+
+    def _table(self, load: Callable[[], Page]) -> BlockTable:
+        return self._take(page := load()) or block_table(ParsedPage(page))
+
+    def _take(self, page: Page) -> BlockTable | None:
+        if table := self._tables.pop(hash((page.url, page.html)), None):
+            self._blocks -= len(table.texts)
+        return table

@@ -12,17 +12,15 @@ from operator import attrgetter
 
 import numpy as np
 
-from famex_scrapy.learning.arrays import Flags, Floats, Integers
+from famex_scrapy.learning import Flags, Floats, Integers
 from famex_scrapy.learning.measures import TextMeasures, measure
-from famex_scrapy.learning.outline import Outline, outline
+from famex_scrapy.learning.slots import Outline, outline
 from famex_scrapy.page.blocks import Blocks
-from famex_scrapy.page.keys import LONGEST_KEY, file_key, masked_key
-from famex_scrapy.page.links import DOCUMENT_NAME, document_links
+from famex_scrapy.page.links import DOCUMENT_NAME, document_links, image_source
 from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.page.pager import find_pager
 from famex_scrapy.page.parser import Element, text_nodes
-from famex_scrapy.page.pictures import image_source
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.text import LONGEST_KEY, file_key, masked_key, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import has_index_url, host_of
 from famex_scrapy.vocabulary import AUTHOR_MARKS, DATE_LIKE, USER_MARKS

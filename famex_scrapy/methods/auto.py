@@ -10,8 +10,7 @@ from famex_scrapy.family.families import Family
 from famex_scrapy.learning.listings import listing_probability
 from famex_scrapy.learning.rarity import fingerprint, rarity_of
 from famex_scrapy.learning.site import Site, Track
-from famex_scrapy.learning.sites import Sites
-from famex_scrapy.learning.studying import FEW_PEERS, LISTING, Finding, Study
+from famex_scrapy.learning.sites import FEW_PEERS, LISTING, Finding, Sites, Study
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods.listings import Listings
 from famex_scrapy.methods.method import BodyReader, Method, PageLoader, Wait

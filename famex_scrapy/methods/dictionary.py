@@ -11,9 +11,8 @@ from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods.method import BodyReader, Method, PageLoader, Wait
 from famex_scrapy.methods.published import SPAN_REASONS, body_of, link_labels
 from famex_scrapy.options import Options
-from famex_scrapy.page.keys import NOT_TEXT, exact_key, masked_key
 from famex_scrapy.page.page import ParsedPage
-from famex_scrapy.page.text import size_of
+from famex_scrapy.page.text import NOT_TEXT, exact_key, masked_key, size_of
 from famex_scrapy.store.base import Store
 from famex_scrapy.store.shelf import Shelf
 

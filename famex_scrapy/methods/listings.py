@@ -7,9 +7,8 @@ from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.fields.titles import declared_title
 from famex_scrapy.learning.sites import Sites
 from famex_scrapy.methods.published import SPAN_REASONS, link_labels
-from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.page import ParsedPage
-from famex_scrapy.page.text import ends_sentence, size_of
+from famex_scrapy.page.text import ends_sentence, masked_key, size_of
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template import entries as lists
 from famex_scrapy.template.check import Doubt

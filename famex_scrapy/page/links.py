@@ -1,13 +1,12 @@
-"""The documents that a page links to, as absolute URLs with their labels."""
+"""A page's documents and pictures, as absolute URLs with their labels."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import islice
 
 from famex_scrapy.page.frame import is_in_frame
-from famex_scrapy.page.keys import file_key
 from famex_scrapy.page.parser import Element, attribute_reader
-from famex_scrapy.page.text import tidy
+from famex_scrapy.page.text import file_key, tidy
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.vocabulary import FRAME
 
@@ -22,6 +21,25 @@ _TARGETS = attribute_reader("descendant::a/@href")
 # A notice's list of files stands at most this many levels above its container.
 _LEVELS_BESIDE = 4
 _AROUND_PAGES = f"{FRAME},header"
+
+# A link around a picture enlarges it, or else makes it a teaser for another page.
+_PICTURE_LINK = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|^#", re.I)
+# Lazy loaders keep a placeholder in `src`.
+_LAZY_SOURCES = (
+    *("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-original-src"),
+    *("data-lazy", "data-echo", "data-url", "lazy-src", "zoomfile", "file"),
+)
+_LAZY_NAMES = frozenset(_LAZY_SOURCES)
+_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s+(?:(\d{1,5}(?:\.\d+)?)[wx])?[^,]*|$)")
+_PLACEHOLDER = re.compile(
+    r"^data:|^about:|placeholder|blank\.|spacer|transparent|lazy|/1x1|loading"
+)
+# In pixels: icons, spacers and counters are smaller.
+_SMALLEST_PICTURE = 48
+_ICON = re.compile(r"\bicons?(?![a-z])|smil(?:ey|ie)|emoji|spacer|blank\.|filetype|/sysimage/")
+_BUTTON_LABELS = frozenset("+-*")
+_NOT_THE_ARTICLES = f"{FRAME},[class*=avatar],[class*=author],[class*=logo],[class*=share]"
 
 
 def attachments_around(
@@ -62,3 +80,61 @@ def _is_document(anchor: Element) -> bool:
     if _EXTENSION.search(target):
         return True
     return bool(DOCUMENT_NAME.search(anchor.text)) and any(map(target.__contains__, _SCRIPT_WORDS))
+
+
+def image_source(image: Element) -> str:
+    """Return the plain source if it is real, or else the largest that the image offers."""
+    source = image.attr("src") or ""
+    if not _LAZY_NAMES.isdisjoint(image.attrs):
+        source = next(filter(None, map(image.attr, _LAZY_SOURCES)), None) or source
+    if _is_real(source):
+        return source
+    picture = image.closest("picture")
+    others = picture.select("source") if picture else []
+    for element in (image, *others):
+        for offered in filter(None, map(element.attr, _SETS)):
+            largest = max(_CANDIDATE.findall(offered), key=lambda c: float(c[1] or 1), default=None)
+            if largest and _is_real(largest[0]):
+                return str(largest[0])
+    return source
+
+
+def _is_real(source: str | None) -> bool:
+    return bool(source and not _PLACEHOLDER.search(source[:6] + source[6:][-40:]))
+
+
+def pictures(images: Iterable[Element], base_url: str) -> list[Link]:
+    found: dict[str, Link] = {}
+    for image in images:
+        source = image_source(image)
+        if not source or _is_small(image) or _ICON.search(source[-60:].lower()):
+            continue
+        if image.attr("alt") not in _BUTTON_LABELS and (url := absolute_url(base_url, source)):
+            label = tidy(image.attr("alt") or image.attr("title") or "")
+            found.setdefault(url, {"url": url, "label": label})
+    return list(found.values())
+
+
+def pictures_beside(
+    headline: Element, last: Element | None, boilerplate: Container[str]
+) -> list[Element]:
+    """Return the images in the article's wrapper, up to its *last* container if it has text."""
+    above_last = set((last or headline).ancestors)
+    area = next(element for element in headline.ancestors if element in above_last)
+    if not isinstance(area, Element) or (last and area.tag in {"body", "html"}):
+        return []
+    images = []
+    for element in area.iter_elements(("img", (last or headline).tag)) if area.find("img") else ():
+        if element == last:
+            break
+        if element.tag == "img" and file_key(image_source(element)) not in boilerplate:
+            link = element.closest("a[href]")
+            is_teaser = link and not _PICTURE_LINK.search(link.attr("href") or "")
+            if not (is_teaser or is_in_frame(element, headline, frame=_NOT_THE_ARTICLES)):
+                images.append(element)
+    return images
+
+
+def _is_small(image: Element) -> bool:
+    sides = filter(str.isdecimal, (image.attr("width") or "", image.attr("height") or ""))
+    return any(len(pixels) < 4 and int(pixels) < _SMALLEST_PICTURE for pixels in sides)

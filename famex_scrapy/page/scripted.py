@@ -3,8 +3,8 @@
 import re
 from copy import deepcopy
 
+from famex_scrapy.page.links import image_source
 from famex_scrapy.page.parser import Element, parse_fragment
-from famex_scrapy.page.pictures import image_source
 from famex_scrapy.page.text import size_of
 from famex_scrapy.vocabulary import FRAME, OVERLAYS
 

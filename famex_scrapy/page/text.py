@@ -1,8 +1,10 @@
-"""Plain text in any script: its white space, its control characters, its sentences and its size."""
+"""Plain text in any script: its white space, sentences, size, and its keys in a dictionary."""
 
 import re
 from collections.abc import Sequence
 from operator import itemgetter
+
+from xxhash import xxh64_hexdigest
 
 # Browsers drop a source line break between characters of scripts that use no spaces.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef“”‘’"
@@ -25,6 +27,13 @@ _FULL_STOP = re.compile(
 )
 ENDINGS = UNAMBIGUOUS_STOPS + SPACED_STOPS + '"”」…'
 _ENDING_SET = frozenset(ENDINGS)
+
+# Longer strings are kept as their start, for the report, and a hash.
+LONGEST_KEY = 64
+# No text has this character, so a key that starts with it is no string of a page.
+NOT_TEXT = "\0"
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_NUMBER = re.compile(r"\d+")
 
 
 def tidy(text: str) -> str:
@@ -81,3 +90,31 @@ def rough_size(blocks: Sequence[str]) -> int:
 def size_of(text: str) -> int:
     """Measure text in UTF-8 bytes, by which a Chinese character says as much as three letters."""
     return len(text.encode(errors="replace"))
+
+
+def exact_key(text: str) -> str:
+    if len(text) <= LONGEST_KEY:
+        return text
+    return f"{text[:LONGEST_KEY]}…{xxh64_hexdigest(text.encode(errors='replace'))}"
+
+
+def masked_key(text: str) -> str:
+    """Let "Views: 7" and "Views: 31" be one string. A sentence keeps its numbers."""
+    if len(text) > LONGEST_KEY:
+        return exact_key(text)
+    return text if ends_sentence(text) else _NUMBER.sub("0", text)
+
+
+def masked(line: str) -> bytes:
+    """Return a key for caches: the line in UTF-8, with a 0 in the place of each digit."""
+    return line.encode(errors="replace").translate(_ZEROS)
+
+
+def name_key(name: str) -> str:
+    """Ids and classes are counted too, to tell a layout's names from one page's."""
+    return NOT_TEXT * 2 + name
+
+
+def file_key(target: str) -> str:
+    """Relative links to one file differ from folder to folder in their leading dots."""
+    return NOT_TEXT + exact_key(target.lstrip("./"))

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from famex_scrapy.page import parser
 from famex_scrapy.page.blocks import unwrap_all_but
-from famex_scrapy.page.links import Link
+from famex_scrapy.page.links import Link, image_source
 from famex_scrapy.page.notation.scripts import restore_scripts
 from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text, text_nodes
-from famex_scrapy.page.pictures import image_source
 from famex_scrapy.page.text import has_unspaced_break, join_unspaced, tidy, without_controls
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.render import tables

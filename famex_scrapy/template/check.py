@@ -8,10 +8,9 @@ from itertools import chain
 from math import inf
 from typing import NamedTuple
 
-from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.parser import CODE_TAGS, EMBED_TAGS, Element, Node, attribute_reader
 from famex_scrapy.page.steps import step_of
-from famex_scrapy.page.text import rough_size, size_of, tidy
+from famex_scrapy.page.text import masked_key, rough_size, size_of, tidy
 from famex_scrapy.page.visibility import NO_TEXT
 from famex_scrapy.template.cutting import Cut
 from famex_scrapy.template.template import Match, Template
@@ -155,4 +154,4 @@ def _is_known(value: str, names: frozenset[str]) -> bool:
 
 
 def _strings_of(elements: Iterable[Node]) -> Iterable[str]:
-    return chain.from_iterable(element.stripped_strings for element in elements)
+    return (*element.stripped_strings for element in elements)

@@ -8,11 +8,10 @@ from famex_scrapy.fields.lines import line_shape
 from famex_scrapy.fields.titles import Headline
 from famex_scrapy.page.blocks import excerpt
 from famex_scrapy.page.cleaning import clean
-from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
 from famex_scrapy.page.pager import may_lead_to_a_part, remove_pager
 from famex_scrapy.page.parser import Element
-from famex_scrapy.page.text import ends_sentence, only_letters, size_of
+from famex_scrapy.page.text import ends_sentence, masked_key, only_letters, size_of
 from famex_scrapy.template.template import Match
 
 # A link to "#" is opened by a script. Other such links stay on the page.

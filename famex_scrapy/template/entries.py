@@ -13,10 +13,9 @@ from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.fields.dates import read_date
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.frame import is_in_frame
-from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.pager import is_pager_label
 from famex_scrapy.page.parser import Element
-from famex_scrapy.page.text import size_of, tidy
+from famex_scrapy.page.text import masked_key, size_of, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.template.posts import date_text

@@ -12,9 +12,8 @@ from famex_scrapy.fields.lines import credit_lines, is_date_line, is_elsewhere
 from famex_scrapy.fields.sources import read_credits
 from famex_scrapy.fields.titles import Headline
 from famex_scrapy.page.cleaning import readable
-from famex_scrapy.page.links import Link, attachments_around
+from famex_scrapy.page.links import Link, attachments_around, pictures, pictures_beside
 from famex_scrapy.page.parser import Element
-from famex_scrapy.page.pictures import pictures, pictures_beside
 from famex_scrapy.template.template import Match, Template
 
 # A date line is short. A slot that also wraps the body is read only this far.

@@ -90,12 +90,9 @@ class Template:
     @classmethod
     def from_json(cls, data: dict[str, Any], site: SiteFacts) -> Self:
         ordered = {"extras", "bylines", "property_boxes"}
-        lists: dict[str, Any] = {
-            name: tuple(value) if name in ordered else frozenset(value)
-            for name, value in data.items()
-            if isinstance(value, list)
-        }
-        return cls(**data | lists, site=site)
+        for name in (name for name in data if isinstance(data[name], list)):
+            data[name] = tuple(data[name]) if name in ordered else frozenset(data[name])
+        return cls(**data, site=site)
 
 
 class Match(NamedTuple):

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from famex_scrapy.body import Content, Fields, Record, Records
 from famex_scrapy.page.blocks import excerpt, read_blocks
-from famex_scrapy.page.keys import masked_key
 from famex_scrapy.page.parser import Element, Text, text_nodes
-from famex_scrapy.page.text import size_of, tidy
+from famex_scrapy.page.text import masked_key, size_of, tidy
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.template.posts import Post, are_posts, date_order, find_posts, record_of, text_of
 from famex_scrapy.template.template import Match
-from famex_scrapy.vocabulary import SIGNATURES
 
 # A thread's text is its posts, unless that would lose text. They may leave out this share of the
 # sentences that the template has kept, and this many bytes for each post's user card and signature.
@@ -46,8 +44,6 @@ def read_thread(found: Match, body: Element) -> Thread:
     texts = [*[opening] * has_opening, *map(text_of, thread.posts)]
     prose = {string for string in body.stripped_strings if size_of(string) > _SHORTEST_LINE}
     lost = prose.difference(*(text.stripped_strings for text in texts))
-    for signature in found.tree.body.select(SIGNATURES) if lost else ():
-        lost.difference_update(signature.stripped_strings)
     most_lost = _MOST_LOST * size_of("".join(prose)) + _USER_CARD * len(thread.posts)
     if size_of("".join(lost)) > most_lost:
         return Thread([])
@@ -147,8 +143,4 @@ def _is_a_post(opening: Element, found: Match, body: Element, first: Post) -> bo
     ]
     if size_of("".join(own)) > _SHORTEST_VERSES:
         return True
-    own_box, above = found.containers[0], {first.parts[0], *first.parts[0].ancestors}
-    stands_apart = own_box not in above and first.box not in own_box.ancestors
-    return (found.template.repeats and stands_apart) or any(
-        size_of(line) > _SHORTEST_LINE for line in lines
-    )
+    return any(size_of(line) > _SHORTEST_LINE for line in lines)

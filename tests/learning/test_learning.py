@@ -10,8 +10,8 @@ from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.learning.containers import ContainerScores, choose_container
 from famex_scrapy.learning.features import slot_features
 from famex_scrapy.learning.forest import Forest
+from famex_scrapy.learning.hints import find_landmarks, slot_page
 from famex_scrapy.learning.judging import judge
-from famex_scrapy.learning.landmarks import find_landmarks, slot_page
 from famex_scrapy.learning.learn import learn, pooled_probabilities
 from famex_scrapy.learning.rarity import count_page, rarity_of
 from famex_scrapy.learning.sample import Sample
