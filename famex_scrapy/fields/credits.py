@@ -106,7 +106,8 @@ def _names_in(byline: str) -> tuple[str, ...]:
             is_name = " " in before or not before.isascii()
             name = before if is_name and name[role.start() - 1] == " " else name
         is_short = len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_WORDS
-        if is_short and is_real(name) and not _NO_NAME.search(name):
+        is_phrase = name.islower() and name.count(" ") > 1  # "published by an independent trust"
+        if is_short and not is_phrase and is_real(name) and not _NO_NAME.search(name):
             names.append(name)
     return tuple(dict.fromkeys(names))
 

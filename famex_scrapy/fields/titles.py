@@ -33,7 +33,7 @@ _CONFIRMED = 0.7
 _QUOTED = 0.9
 # In bytes.
 _LONGEST = 500
-_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060"))
 
 # A hyphen between Latin letters or digits joins a word; anywhere else it separates.
 _SEPARATOR = re.compile(

@@ -18,10 +18,12 @@ from famex_scrapy.page.notation.formulas import mark_raw_tex
 from famex_scrapy.page.notation.scripts import spell_scripts
 from famex_scrapy.page.parser import CODE_TAGS, Element, Sought, class_names
 from famex_scrapy.page.scripted import asks_for_scripts, use_fallbacks
+from famex_scrapy.page.styles import mark_hidden
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.visibility import MAYBE_HIDDEN, NO_TEXT
 
 _TELLING_TAGS = (*NO_TEXT, *CODE_TAGS, *formulas.SIGNAL_TAGS, "code", "sup", "sub", "img", "a")
+_TELLING_TAGS += ("thead", "tfoot")
 _TAGS_TO_CLEAN = (*NO_TEXT, *formulas.SIGNAL_TAGS, "sup", "sub")
 _MAY_NEED_CLEANING = Sought(f"{MAYBE_HIDDEN.selectors},{formulas.SIGNS.selectors}")
 _TAG = attrgetter("tag")
@@ -32,6 +34,7 @@ def cleaned(tree: Tree) -> Tree:
     check_elements(tree.body, tree.html, tree.base_url)
     _ = tree.meta  # some of it stands in hidden elements
     tree.asks_for_scripts = asks_for_scripts(tree.root)
+    mark_hidden(tree.body, tree.style_sheet)
     tree.notes, tree.is_clean = clean(tree.body, tree), True
     return tree
 
@@ -79,6 +82,15 @@ def clean(body: Element, tree: Tree) -> dict[str, Element]:
     mark_raw_tex(body, tree.html)
     has_marks = "a" in tags and ("sup" in tags or body.select_one(footnotes.SIGNS))
     notes = footnotes.mark_footnotes(body, tree.body) if has_marks else {}
+    if "thead" in tags or "tfoot" in tags:
+        _order_rows(body)
     if "sup" in tags or "sub" in tags:
         spell_scripts(body.iter_elements(("sup", "sub")))
     return notes
+
+
+def _order_rows(body: Element) -> None:
+    """A table's head shows first and its foot last, wherever they are written."""
+    for group in body.select("tbody ~ thead,tfoot:not(:last-child)"):
+        if isinstance(table := group.parent, Element):
+            table.append(group) if group.tag == "tfoot" else table.insert(0, group)

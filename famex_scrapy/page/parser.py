@@ -24,6 +24,7 @@ CODE_TAGS = frozenset({"pre", "listing", "plaintext", "xmp"})
 # Their content is a fallback, but their presence shows that a body is not missing.
 EMBED_TAGS = frozenset({"audio", "embed", "iframe", "object", "video"})
 # Microdata about these is not about the page.
+_INTEGER = re.compile(r"\s*[+-]?[0-9]{1,9}")
 _FOREIGN_TYPES = ("Comment", "UserComments", "Answer", "Book", "Movie", "ImageObject")
 FOREIGN_SCOPES = ",".join(f"[itemtype$='/{kind}']" for kind in _FOREIGN_TYPES)
 
@@ -34,6 +35,12 @@ _SIGN = re.compile(r"[^(\['\"]*?(?:\.|\[class\*=)([\w-]+)")
 def attribute_reader(xpath: str) -> Callable[[Element], list[str]]:
     """The parser lists attributes' values much faster than a loop over the elements could."""
     return XPath(xpath)  # type: ignore[return-value]
+
+
+def integer_of(element: Element, name: str, default: int) -> int:
+    """Read an attribute as HTML does, which takes "2 " and "2px" for 2."""
+    found = _INTEGER.match(element.attr(name) or "")
+    return int(found[0]) if found else default
 
 
 def text_nodes(root: Element) -> list[Text]:

@@ -11,7 +11,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\u
 _BREAK = re.compile(r"\n[ \t\n]*")
 _BREAK_IN_UNSPACED = re.compile(rf"\n(?<=[{_UNSPACED}]\n)(?=[{_UNSPACED}])")
 _BESIDE_A_BREAK = re.compile(rf"\n[ \t]*+[{_UNSPACED}]")
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
 # A list of a text's words takes ten times its memory, so a longer text is tidied in halves.
 _LONGEST_AT_ONCE = 1_000_000
 _NO_LETTER = re.compile(r"[\W_]+")
@@ -65,7 +65,7 @@ def join_unspaced(text: str) -> str:
 
 
 def without_controls(text: str) -> str:
-    """Browsers show no control characters, and XML feeds can't hold them."""
+    """Browsers show no control characters, which XML feeds can't hold, and no soft hyphens."""
     return _CONTROLS.sub("", text)
 
 

@@ -1,6 +1,7 @@
 """Parse a page into the tree that a browser builds. `cleaning.py` removes what no reader sees."""
 
 import json
+from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,7 @@ from famex_scrapy.page.urls import absolute_url
 _LONGEST_VALUE = 1000
 # In characters, each of which may take 30 bytes as objects.
 _LONGEST_LINKED_DATA = 4_000_000
+_DECLARATIONS = "base[href],script[type*='ld+json' i],style,template[shadowrootmode]"
 
 
 class Tree:
@@ -38,24 +40,33 @@ class Tree:
         self.body = root.find("body") or Element("body")  # a frameset has none
         self.notes: dict[str, Element] = {}  # a clean tree's footnotes, by their numbers
         self.hidden: list[str] = []  # the strings that cleaning has removed from it
-        self.title, self.base_url = _title(root), url
+        self.title, self.base_url, self.style_sheet = _title(root), url, ""
         self.json_ld: list[str] = []
         # Irregular pages have these anywhere, not only in their head.
-        if found := root.select("base[href],script[type*='ld+json' i]"):
-            self._read_base_and_json(found)
+        if found := root.select(_DECLARATIONS):
+            self._read_declarations(found)
         if len(html) > SHORT_PAGE:
             check_elements(self.body, html, self.base_url)
 
-    def _read_base_and_json(self, elements: list[Element]) -> None:
-        base, room = None, _LONGEST_LINKED_DATA
+    def _read_declarations(self, elements: list[Element]) -> None:
+        base, room, sheets, shadows = None, _LONGEST_LINKED_DATA, [], []
         for element in elements:
             if element.tag == "base":
                 base = base or absolute_url(self.url, element.attr("href") or "")
+            elif element.tag == "template":
+                shadows.append(element)
+            elif element.tag == "style":
+                is_general = (element.attr("media") or "all").lower() in {"all", "screen"}
+                text = "" if shadows and element.closest("template") else element.text
+                sheets.append(text if is_general else f"@media {{{text}}}")
             elif len(text := element.text) <= room:
                 room -= len(text)
                 self.json_ld.append(text)
         if base and len(base) <= _LONGEST_VALUE:
             self.base_url = base
+        self.style_sheet = "\n".join(sheets)
+        for template in reversed(shadows):  # inner ones first
+            _show_shadow_root(template)
 
     @property
     def declared_language(self) -> str:
@@ -92,6 +103,22 @@ class Tree:
             with suppress(RecursionError, ValueError):
                 values.append(json.JSONDecoder(strict=False).raw_decode(text, max(start, 0))[0])
         return values
+
+
+def _show_shadow_root(template: Element) -> None:
+    """Its content takes the place of its host's children, which go into its slots."""
+    host, by_slot = template.parent, defaultdict(list)
+    template.extract()
+    if isinstance(host, Element):
+        for child in host:
+            by_slot[(child.attr("slot") if isinstance(child, Element) else "") or ""].append(child)
+        for slot in template.select("slot"):
+            children = by_slot.pop(slot.attr("name") or "", [])
+            if any(isinstance(child, Element) or child.text.strip() for child in children):
+                slot.clear()
+                slot.extend(children)
+        host.clear()
+        host.extend([node for content in template for node in content.children])
 
 
 def _title(root: Element) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from famex_scrapy.page.parser import EMBED_TAGS, HEADING_TAGS, Element, Node, Sought
+from famex_scrapy.page.styles import BY_STYLE
 from famex_scrapy.page.text import count_full_stops, size_of
 from famex_scrapy.vocabulary import DATE_LIKE, OVERLAYS, PANELS
 
@@ -16,10 +17,10 @@ NO_TEXT = EMBED_TAGS | frozenset(
     "noframes rp rt annotation button".split()
 )
 # Classes that style sheets hide, or that name a control: text for screen readers, Sphinx's
-# permalinks and source links, the edit links of wikis and the tooltips of Doxygen.
+# permalinks and source links, the edit links of wikis, and tooltips.
 _HIDDEN_BY_NAME = (
     ".sr-only,.visually-hidden,.screen-reader-text,.headerlink,[class*=editsection],div.ttc,"
-    ".viewcode-link,.viewcode-back"
+    ".viewcode-link,.viewcode-back,[role=tooltip],.tooltiptext,.tooltip-text,.tooltip-content"
 )
 MAYBE_HIDDEN = Sought(
     f"[style]:is([style*=none i][style*=display i],[style*=visibility]),[hidden],{_HIDDEN_BY_NAME}"
@@ -126,7 +127,9 @@ def _can_be_opened(element: Element, page: _PageText) -> bool:
     if 2 * linked > size or element.select_one("input:not([type=hidden])") or text[0] in "{[<":
         return False
     is_panel = _PANEL.search(" ".join([names, *map(_names, wrappers[:1])]))
-    is_prose = size >= _LEAST_PROSE and count_full_stops(text)
+    # A script may show what an attribute hides. A lone paragraph that a style sheet hides stays so.
+    is_lone = element.attr("hidden") == BY_STYLE and not (element.attr("id") or element.find("p"))
+    is_prose = size >= _LEAST_PROSE and count_full_stops(text) and not is_lone
     if not (is_panel or is_prose or element.select_one("pre,table")):
         return False
     # A summary for search engines repeats the body. Tabs of code may well share their words.

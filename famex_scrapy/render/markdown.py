@@ -7,11 +7,13 @@ from functools import cache
 
 from famex_scrapy.page.notation.scripts import spell_scripts
 from famex_scrapy.page.parser import BLOCK_TAGS, Element, Markdown, Text, text_nodes
-from famex_scrapy.render import tables
+from famex_scrapy.render import lists, tables
 from famex_scrapy.render.structures import FORMULA_CARRIER, MARK_CARRIER, NOTE_CARRIER
 
 _EMPHASIS = {"b": "strong", "strong": "strong", "i": "em", "em": "em", "s": "del", "del": "del"}
 _DELIMITERS = {"strong": "**", "em": "*", "del": "~~"}
+# Struck-out text must not read as current, so it gets a tag where tildes would not be read.
+_STRUCK_BY_TAG = "strike"
 _INLINE = frozenset({"a", "code", *_EMPHASIS})
 _BLOCKS = BLOCK_TAGS - {"br"}
 _INLINE_ONLY = ":not(:has(p,div,pre,ul,ol,table,blockquote,h1,h2,h3,h4,h5,h6,br))"
@@ -31,6 +33,8 @@ def to_markdown(root: Element) -> str:
     """This changes *root*."""
     tables.split_merged_cells(root)
     spell_scripts(root.iter_elements(("sup", "sub")))
+    for numbered in root.select("ol"):
+        lists.for_markdown(numbered)
     for table in root.select("table"):
         tables.fill_short_rows(table)
     root.strip_tags("sup,sub").normalize()
@@ -60,12 +64,16 @@ def markdown_heading(text: str) -> str:
 def _options() -> Markdown:
     converters = {FORMULA_CARRIER: _formula, MARK_CARRIER: _mark, NOTE_CARRIER: _note}
     # The parser would write every emphasis of a page as a tag, if it is unsure of one.
-    converters |= dict.fromkeys(_DELIMITERS, _emphasis)
+    converters |= dict.fromkeys(_DELIMITERS, _emphasis) | {_STRUCK_BY_TAG: _struck}
     return Markdown(tables=Markdown.Tables(cell_blocks="text"), converters=converters)
 
 
 def _emphasis(element: Element, markdown: str) -> str:
     return f"{_DELIMITERS[element.tag]}{markdown}{_DELIMITERS[element.tag]}"
+
+
+def _struck(element: Element, markdown: str) -> str:
+    return f"<del>{markdown}</del>"
 
 
 def _formula(element: Element, _: str) -> str:
@@ -130,7 +138,10 @@ def _simplify_emphasis(root: Element) -> None:
     for element in list(root.iter_elements(_DELIMITERS.keys())):
         element.normalize()
         if not (_free_edge(element, 0) and _free_edge(element, -1) and element.text.strip()):
-            element.unwrap()
+            if element.tag == "del" and element.text.strip():
+                element.tag = _STRUCK_BY_TAG
+            else:
+                element.unwrap()
 
 
 def _free_edge(element: Element, side: int) -> bool:

@@ -11,6 +11,7 @@ from famex_scrapy.page.notation.scripts import restore_scripts
 from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text, text_nodes
 from famex_scrapy.page.text import has_unspaced_break, join_unspaced, tidy, without_controls
 from famex_scrapy.page.urls import absolute_url
+from famex_scrapy.page.visibility import is_hidden
 from famex_scrapy.render import tables
 from famex_scrapy.render.markdown import to_markdown
 from famex_scrapy.render.structures import CARRIERS, carry_notation, plain_html, plain_structures
@@ -28,7 +29,8 @@ _TABLE_PARTS = frozenset({"caption", "table", "tbody", "td", "tfoot", "th", "the
 _CONTAINERS_WITHOUT_LIST = ":scope > div > :is(li,dd,blockquote):only-child"
 _VISIBLE = re.compile(r"[^\s\u200b]")
 _ODD_SPACE = re.compile(r"[^\S \n]")
-_ATTRIBUTES = {"a": "href", "img": "src alt", "ol": "start", "code": "class"}  # its language
+_ATTRIBUTES = {"a": "href", "img": "src alt", "ol": "start type", "li": "value"}
+_ATTRIBUTES |= {"code": "class"}  # only ours is left: the language
 _ATTRIBUTES |= dict.fromkeys(("td", "th"), "colspan rowspan") | dict.fromkeys(CARRIERS, "title")
 _POLICY = parser.clean.Policy(
     tags=_KEPT_BLOCKS | _KEPT_INLINE | CARRIERS | {"div"},
@@ -136,10 +138,15 @@ def _remove_empty(root: Element) -> None:
         while node not in filled:
             filled.add(node)
             node = getattr(node, "parent", root)
+    groups = root.select(":is(thead,tbody,tfoot):has(> tr > [rowspan])")
+    spanned = {row for group in groups for row in group.select(":scope > tr")}  # even empty ones
     for element in list(root.iter_elements()):
         if element not in filled and element.parent in filled:
             if element.tag in {"td", "th", "br"}:
                 element.clear()
+            elif element in spanned and not is_hidden(element):
+                for cell in element.select(":scope > *"):
+                    cell.clear()
             else:
                 is_block = element.tag in BLOCK_TAGS  # what it kept apart stays apart
                 element.replace_with(Element("div") if is_block else Text(element.text))

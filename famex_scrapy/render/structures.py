@@ -6,8 +6,8 @@ from famex_scrapy.page.blocks import trim_code
 from famex_scrapy.page.notation.code import LANGUAGE
 from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
 from famex_scrapy.page.notation.formulas import FORMULA
-from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text
-from famex_scrapy.render import tables
+from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text, text_nodes
+from famex_scrapy.render import lists, tables
 
 # The sanitiser passes only HTML's own tags, so these carry our notation through it. A mark and its
 # note have the note's name as their title.
@@ -46,6 +46,10 @@ def plain_structures(root: Element) -> None:
         cell.append(Text(" "))
     for link in root.select(":is(h1,h2,h3,h4,h5,h6) > a[href*='#']:only-child"):  # a permalink
         link.tag = "span"
+    for struck in root.select("del,s,strike,[style*=line-through i],.line-through"):
+        _strike(struck)
+    for numbered in root.select("ol"):
+        lists.number_items(numbered)
     for caption in root.select(".wp-caption-text,.thumbcaption,p.caption,.imageblock > .title"):
         caption.tag = "figcaption"
     for typed in list(root.iter_elements(("code", "kbd", "samp", "tt"))):
@@ -111,6 +115,17 @@ def _make_quote(box: Element) -> None:
         box.wrap(Element("blockquote"))
     else:
         box.tag = "blockquote"
+
+
+def _strike(element: Element) -> None:
+    """Markdown strikes text out within a line only."""
+    if element.tag in {"del", "s", "strike", "span", "font"}:
+        is_inline = not any(element.iter_elements(BLOCK_TAGS))
+        element.tag = "del" if is_inline else "span"
+    for node in text_nodes(element) if element.tag != "del" else ():
+        if node.data.strip() and isinstance(node.parent, Element):
+            if not node.parent.closest(f"del,pre,{FORMULA}"):
+                node.wrap(Element("del"))
 
 
 def _emphasise(title: Element) -> None:

@@ -1,6 +1,6 @@
 """Tell a table of data from one that only lays a page out, and prepare each for rendering."""
 
-from famex_scrapy.page.parser import Element, Text
+from famex_scrapy.page.parser import Element, Text, integer_of
 
 # A cell with more lines than this, in a table with no more rows, holds an article.
 _MOST_LINES = 8
@@ -34,8 +34,8 @@ def unwrap(table: Element) -> None:
 def split_merged_cells(root: Element) -> None:
     """Markdown has no spans. A value is repeated in each of its rows, and stays in its column."""
     room = _MOST_ADDED
-    for table in root.select("table:has([rowspan],[colspan])"):
-        room = _split(table, room)
+    for group in root.select(":is(thead,tbody,tfoot):has([rowspan],[colspan])"):
+        room = _split(group.select("tr"), room)
 
 
 def fill_short_rows(table: Element) -> None:
@@ -48,31 +48,33 @@ def fill_short_rows(table: Element) -> None:
             row.extend([Element("td") for _ in range(widest - width)])
 
 
-def _split(table: Element, room: int) -> int:
-    """Return how many more cells may be added."""
+def _split(rows: list[Element], room: int) -> int:
+    """No span leaves its group of *rows*. Return how many more cells may be added."""
     above: dict[int, tuple[int, str]] = {}  # by column: the first row that is free, and the value
-    for number, row in enumerate(table.select("tr")):
-        cells, column = row.select("td,th") if room > 0 else [], 0
-        for cell in [*cells, None] if cells else ():
-            while (covering := above.get(column)) and covering[0] > number:
-                repeated = Element("td", children=[Text(covering[1])])
+    for number, row in enumerate(rows):
+        above = {column: span for column, span in above.items() if span[0] > number}
+        cells, column, is_empty = row.select("td,th"), 0, not (row.text.strip() or row.find("img"))
+        for cell in [*cells, None] if room > 0 else ():
+            while column in above or (cell is None and column < max(above, default=0)):
+                repeated = Element("td", children=[Text(above.get(column, (0, ""))[1])])
                 cell.insert_before(repeated) if cell else row.append(repeated)
                 column += 1
             if cell is None:
                 break
-            columns, rows = min(_span(cell, "colspan"), _WIDEST), _span(cell, "rowspan")
+            columns = min(max(1, integer_of(cell, "colspan", 1)), _WIDEST)
+            height = integer_of(cell, "rowspan", 1) or len(rows)  # 0 reaches to the group's end
+            cell.attrs.clear()
             for _ in range(columns - 1):
                 cell.insert_after(Element("td"))
-            if rows > 1:
+            if height > 1:
                 value = " ".join(cell.stripped_strings)
-                is_repeated = len(value) <= _LONGEST_REPEATED and not cell.select_one("var,cite")
-                for covered in range(column, min(column + columns, _WIDEST)):
-                    above[covered] = number + rows, value * (is_repeated and covered == column)
+                is_repeated = len(value) <= _LONGEST_REPEATED and not cell.select_one(
+                    "var,cite,del"
+                )
+                for covered in range(column, column + columns):
+                    above[covered] = number + height, value * (is_repeated and covered == column)
             column += columns
-        room -= column - len(cells)
+        room -= max(0, column - len(cells))
+        if is_empty:
+            row.extract()
     return room
-
-
-def _span(cell: Element, name: str) -> int:
-    value = cell.attrs.pop(name, None)
-    return max(1, int(value[:4])) if isinstance(value, str) and value.isdecimal() else 1

@@ -11,6 +11,7 @@ from famex_scrapy.page.cleaning import clean
 from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
 from famex_scrapy.page.pager import may_lead_to_a_part, remove_pager
 from famex_scrapy.page.parser import Element
+from famex_scrapy.page.styles import mark_hidden
 from famex_scrapy.page.text import ends_sentence, masked_key, only_letters, size_of
 from famex_scrapy.template.template import Match
 
@@ -41,7 +42,10 @@ class Cut(NamedTuple):
 
 def cut_out(found: Match) -> Cut:
     """Raises `NotesOutsideError` for a bare tree whose body has footnotes elsewhere."""
-    tree, body = found.tree, excerpt(found.containers)
+    tree = found.tree
+    for container in found.containers if tree.style_sheet and not tree.is_clean else ():
+        mark_hidden(container, tree.style_sheet)
+    body = excerpt(found.containers)
     notes = tree.notes if tree.is_clean else clean(body, tree)
     labels = list(map(str.strip, map(_TEXT, body.select(_LINKS_TO_PAGES))))
     linked_headings = _count_linked_headings(body) if len(labels) > 2 else 0

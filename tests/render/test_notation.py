@@ -212,6 +212,7 @@ INLINE = [
 )
 def test_inline_markup_leaves_no_tag_entity_or_stray_sign(pieces):
     item = item_with(f"<div>a{''.join(pieces)}z</div>")
-    assert not {"<", "&"} & set(item["markdown"])
+    # Where tildes would not be read, struck-out text gets a tag rather than losing its line.
+    assert not {"<", "&"} & set(item["markdown"].replace("<del>", "").replace("</del>", ""))
     read = turbohtml.parse(READER.render(item["markdown"])).text
     assert "".join(read.split()) == "".join(item["text"].split()), item["markdown"]

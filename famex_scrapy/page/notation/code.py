@@ -1,7 +1,7 @@
 """Undo what highlighters do: a code block becomes one <pre> with one text, and its language."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from famex_scrapy.page.notation.code_languages import language_of_code
@@ -22,7 +22,7 @@ _CODE_OUTSIDE_PRE = Sought(
 _LINE_NUMBERS = Sought(
     ".gutter,.linenos,.lineno,.lnt,.ln,.line-numbers-wrapper,.pre-numbering,.hljs-ln-numbers,"
     "[class*=line-number],[class*=linenumber i],[class*=gutter],[class*=line-no],.linenr,"
-    "[style*=user-select]"
+    "[style*=user-select],.select-none"
 )
 _CODE_CELL = "pre,.hljs-ln-line,.blob-code-inner"
 _LINES = Sought(
@@ -115,10 +115,33 @@ def _flatten(code: Element, parts: _Parts) -> None:
             if (is_control and not part.find("code")) or _NUMBERS.fullmatch(part.text):
                 if part.text.strip() or not part.text:
                     part.extract()
-        for line in reversed(code.select(parts.lines)):
+        _remove_bar(code, language)
+        lines = code.select(parts.lines)
+        _remove_row_numbers(lines)
+        for line in reversed(lines):
             _end_line(line)
     # The parser makes all line ends one, but not those that are written as "&#13;".
     code.text = code.text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def _remove_bar(code: Element, language: str | None) -> None:
+    """Beside a <code> in the <pre> may stand the language's name, or a bar with a file's."""
+    for part in code.select(":scope:has(> code) > :not(code)"):
+        if (label := part.text.strip()).lower() == language:
+            part.extract()
+        elif part.tag == "div" and len(label) <= _LONGEST_CONTROL:
+            code.insert_before(part)
+
+
+def _remove_row_numbers(lines: list[Element]) -> None:
+    """Each row opens with its number, in an element that nothing but the layout sets apart."""
+    firsts = [line[0] for line in lines if len(line) and isinstance(line[0], Element)]
+    numbers = [e for e in firsts if (text := e.text.strip()).isdecimal() and len(text) < 7]
+    if len(numbers) > 1 and all(int(b.text) - int(a.text) == 1 for a, b in pairwise(numbers)):
+        rests = (e.parent.text[len(e.text) :] for e in numbers if e.parent)
+        if any(rest[:1].isalpha() for rest in rests):
+            for number in numbers:
+                number.extract()
 
 
 def _end_line(line: Element) -> None:

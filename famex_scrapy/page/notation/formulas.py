@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import compress
 
-from famex_scrapy.page.notation.mathml import tex_of_drawing, tex_of_mathml
+from famex_scrapy.page.notation.mathml import remove_prefixes, tex_of_drawing, tex_of_mathml
 from famex_scrapy.page.parser import Element, Sought, Text, parse_fragment, text_nodes
 
 # No parser makes an element with this name, so a page cannot forge one.
@@ -20,7 +20,8 @@ _WRAPPERS = (
     "[data-tex],[data-latex],[data-math],[data-formula],math,script[type^='math/']"
 )
 SIGNS = Sought("[class*=math i],[class*=katex],.ql-formula")
-SIGNAL_TAGS = frozenset({"math", "mjx-container", "eq", "math-renderer"})
+_PREFIXED = ("mml:math", "m:math", "math:math")
+SIGNAL_TAGS = frozenset({"math", "mjx-container", "eq", "math-renderer", *_PREFIXED})
 _MATHJAX_2 = "[class*=MathJax],.MJXc-display"
 _TEX_ATTRIBUTES = ("data-tex", "data-latex", "data-math", "data-formula", "alttext")
 _DISPLAYED = (
@@ -66,6 +67,8 @@ def mark_formulas(body: Element, classes: str, tags: set[str]) -> None:
     """Call it before scripts, drawings and hidden text are removed. *tags* are those in *body*."""
     has_script = "script" in tags and body.select_one("script[type^='math/']")
     if has_script or not SIGNAL_TAGS.isdisjoint(tags) or SIGNS.possible(classes):
+        for math in list(body.iter_elements(_PREFIXED)):
+            remove_prefixes(math)
         for wrapper in body.select(_WRAPPERS):
             if wrapper.closest("body") == body and not wrapper.closest("pre,code:not(.math)"):
                 _mark_wrapper(wrapper)

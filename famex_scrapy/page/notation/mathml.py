@@ -50,6 +50,14 @@ class _Node(NamedTuple):
     text: str = ""  # of a token
 
 
+def remove_prefixes(math: Element) -> None:
+    """HTML's parser doesn't know <mml:mspace/> as empty, and puts all that follows into it."""
+    for element in list(math.iter_elements(include_self=True)):
+        element.tag = element.tag.rpartition(":")[2]
+        if element.tag in {"mspace", "none", "mprescripts"} and len(element):
+            element.insert_after(*element)
+
+
 def tex_of_mathml(math: Element) -> str:
     return _tex(_mathml_node(math, _DEEPEST))
 
@@ -60,8 +68,7 @@ def tex_of_drawing(container: Element) -> str:
 
 
 def _mathml_node(element: Element, room: int) -> _Node:
-    name = element.tag.rpartition(":")[2]
-    children = [child for child in element if isinstance(child, Element)]
+    name, children = element.tag, [child for child in element if isinstance(child, Element)]
     if name in _TOKENS or not room or not (children or name in _UNSEEN):
         return _Node(name if name in _TOKENS else "mn", element, [], element.text)
     return _Node(name, element, [_mathml_node(child, room - 1) for child in children])
@@ -122,6 +129,9 @@ def _tex(node: _Node) -> str:
             return f"{base}_{_argument(second)}"
         case "msubsup" | "munderover":
             return f"{base}_{_argument(second)}^{_argument(third)}"
+        case "mmultiscripts":
+            at = [*(child.name for child in node.children), "mprescripts"].index("mprescripts")
+            return f"{_scripts('{}', parts[at + 1 :])}{_scripts(base, parts[1:at]) or base}"
         case "mfenced":
             opening, closing = (node.element.attr(end) for end in ("open", "close"))
             fences = ["(" if opening is None else opening, ")" if closing is None else closing]
@@ -133,6 +143,13 @@ def _tex(node: _Node) -> str:
         case "semantics" | "maction":
             return first
     return _joined(parts)
+
+
+def _scripts(base: str, parts: list[str]) -> str:
+    """*parts* are subscripts and superscripts in turn. Only the first pair stands on the *base*."""
+    signed = [f"{'_^'[n % 2]}{_argument(part)}" if part else "" for n, part in enumerate(parts)]
+    pairs = "{}".join(filter(None, ("".join(signed[n : n + 2]) for n in range(0, len(parts), 2))))
+    return pairs and base + pairs
 
 
 def _token(node: _Node) -> str:
