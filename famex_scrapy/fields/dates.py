@@ -3,9 +3,10 @@
 import re
 from datetime import date
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from famex_scrapy.fields.months import month_number
+from famex_scrapy.fields.months import language_code, long_forms, month_number, puts_month_first
 from famex_scrapy.page.text import masked
 from famex_scrapy.vocabulary import MODIFIED, PUBLISHED
 
@@ -102,6 +103,8 @@ def date_in_url(url: str) -> str | None:
 def _dates(text: str, language: str) -> list[Date]:
     if "年" in text:
         text = _IN_NUMERALS.sub(_in_digits, text)
+    if "\u200f" in text or "\u200e" in text:  # marks of the writing's direction
+        text = text.replace("\u200f", "").replace("\u200e", "")
     dates: list[Date] = []
     taken: list[range] = []
     for spelling, start, is_modification in _places(masked(text)):
@@ -124,7 +127,8 @@ def _places(shape: bytes) -> list[tuple[re.Pattern[str], int, bool]]:
     text, places = shape.decode(), []
     if not (_TWO_NUMBERS.search(text) or "年" in text):
         return []
-    for spelling in _SPELLINGS:
+    forms = (form for word, form in long_forms() if word in text) if "0000" in text else ()
+    for spelling in chain(_SPELLINGS, forms):
         if spelling is _MONTH_FIRST and not _DAY_AND_YEAR.search(text):
             continue  # it would be tried at every word
         for found in spelling.finditer(text):
@@ -139,7 +143,7 @@ def _places(shape: bytes) -> list[tuple[re.Pattern[str], int, bool]]:
 def _day_of(parts: dict[str, str], language: str) -> str | None:
     year, day = int(parts["year"].lstrip("'").replace("元", "1")), int(parts["day"])
     if not parts["month"].isdecimal():
-        month = month_number(parts["month"], language[:2])
+        month = month_number(parts["month"], language_code(language))
         return _day(_full_year(year), month, day) if month else None
     month = int(parts["month"])
     if len(parts["year"]) == 3 and year < 100:
@@ -147,9 +151,9 @@ def _day_of(parts: dict[str, str], language: str) -> str | None:
     if era := parts.get("era"):
         return _day(_ERAS[era.upper()] + year, month, day)
     if mark := parts.get("mark"):
-        if year < 100 and language.startswith(_YEAR_FIRST_LANGUAGES):
+        if year < 100 and language_code(language) in _YEAR_FIRST_LANGUAGES:
             year, day = day, year
-        elif mark != "." and (month > 12 or (day <= 12 and language == "en-us")):
+        elif mark != "." and (month > 12 or (day <= 12 and puts_month_first(language))):
             day, month = month, day
         elif mark != "." and day <= 12 and day != month and language in {"", "en"}:
             return None  # 01/02/2024, and nothing says which is the month

@@ -1,8 +1,12 @@
 """Find, among the things that a page's JSON-LD describes, those that are the page itself."""
 
+import re
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
+from famex_scrapy.fields.months import language_code
 from famex_scrapy.page.tree import Tree
 
 Thing = dict[str, Any]
@@ -10,7 +14,8 @@ Thing = dict[str, Any]
 # By the endings of their schema.org types. A book or a product is only what the page is about.
 _TEXTS = ("Article", "Posting", "Report", "Review", "Recipe", "HowTo", "Question", "Episode")
 _PAGES = ("Page", "VideoObject", "CreativeWork")
-_MOST_THINGS = 200
+_MOST_THINGS, _MOST_NODES = 200, 5000
+_CODE = re.compile(r"(?!url$)[a-z]{2,3}(?:-[\w-]+)?|@none")
 
 
 def objects(tree: Tree) -> list[Thing]:
@@ -20,14 +25,14 @@ def objects(tree: Tree) -> list[Thing]:
 
 class LinkedData:
     def __init__(self, tree: Tree) -> None:
-        graphs = (_listed(top.get("@graph", top)) for top in objects(tree))
-        things = [t for graph in graphs for t in graph if isinstance(t, dict)][:_MOST_THINGS]
-        things += [main for t in things for main in _listed(t.get("mainEntity"))[:1]]
+        self._tops, self._language = objects(tree), language_code(tree.declared_language)
+        # A node may have a graph and still be a thing of its own.
+        things = [t for top in self._tops for t in [*_listed(_keyword(top, "graph")), top]]
+        things = [thing for thing in things if isinstance(thing, dict)][:_MOST_THINGS]
+        things += [main for thing in things for main in self._values(thing, "mainEntity")[:1]]
         things = [thing for thing in things if isinstance(thing, dict)]
-        # The fullest description of each comes last, and stays.
-        self._by_id = {str(t["@id"]): t for t in sorted(things, key=len) if "@id" in t}
         texts = [thing for thing in things if _has_type(thing, _TEXTS)]
-        pages = [t for t in things if "@type" not in t or _has_type(t, _PAGES)]
+        pages = [t for t in things if not _keyword(t, "type") or _has_type(t, _PAGES)]
         # Of a review and an article, the article is the page. A listing describes many.
         texts.sort(key=lambda thing: _has_type(thing, ("Review", "Question")))
         headlines = {str(thing["headline"]) for thing in texts if "headline" in thing}
@@ -38,33 +43,75 @@ class LinkedData:
     def texts(self, key: str) -> Iterator[str]:
         """Yield what each of the page's own things says, the likeliest first."""
         for thing in self._own:
-            yield from filter(None, map(_text, _listed(thing.get(key))[:1]))
+            yield from self._texts(thing, key)[:1]
 
     def authors(self) -> list[tuple[str, bool]]:
         """Return each author's name, and whether it is an organisation."""
         for thing in self._own:
-            authors = []
-            for author in _listed(thing.get("author") or thing.get("creator")):
-                if not isinstance(author, dict):
-                    author = self._by_id.get(str(author), {"name": author})
-                if "name" not in author:
-                    author = self._by_id.get(str(author.get("@id")), author)
-                parts = (_text(author.get(key)) for key in ("givenName", "familyName"))
-                names = list(map(_text, _listed(author.get("name")))) or [" ".join(parts).strip()]
+            key, authors = "author" if thing.get("author") else "creator", []
+            for author in self._values(thing, key):
+                author = author if isinstance(author, dict) else {"name": author}
+                parts = (self._texts(author, key)[:1] for key in ("givenName", "familyName"))
+                names = self._texts(author, "name") or [" ".join(chain(*parts))]
                 authors += [(name, _has_type(author, ("Organization",))) for name in names if name]
             if authors:
                 return authors
         return []
 
+    def _values(self, thing: Thing, key: str) -> list[Any]:
+        """Return the values themselves, where a Role wraps one or an id stands for one."""
+        values = []
+        for value in _listed(thing.get(key)):
+            is_role = isinstance(value, dict) and _has_type(value, ("Role",))
+            values += _listed(value.get(key)) if is_role else [value]
+        ids = (_keyword(v, "id") if isinstance(v, dict) else v for v in values)
+        return [
+            self._by_id.get(id_, value) if isinstance(id_, str) and not _is_named(value) else value
+            for id_, value in zip(ids, values, strict=True)
+        ]
+
+    def _texts(self, thing: Thing, key: str) -> list[str]:
+        """One text may be given in several languages. The page's own counts, or else the first."""
+        plain: list[Any] = []
+        by_language: dict[str, Any] = {}
+        for value in _listed(thing.get(key)):
+            if not isinstance(value, dict):
+                plain.append(value)
+            elif (text := _keyword(value, "value")) is None:  # a map from languages to texts
+                by_language |= {code: v for code, v in value.items() if _CODE.fullmatch(code)}
+            elif code := _keyword(value, "language"):
+                by_language.setdefault(str(code), text)
+            else:
+                plain.append(text)
+        codes = sorted(by_language, key=lambda code: language_code(code) != self._language)
+        chosen = plain or [text for code in codes[:1] for text in _listed(by_language[code])]
+        return [text for text in chosen if text and isinstance(text, str)]
+
+    @cached_property
+    def _by_id(self) -> dict[str, Thing]:
+        """The fullest description of each node, however deep it stands."""
+        nodes: list[Any] = list(self._tops)
+        for node in islice(nodes, _MOST_NODES):
+            parts = node.values() if isinstance(node, dict) else node
+            nodes += [part for part in parts if isinstance(part, dict | list)]
+        things = sorted((node for node in nodes if isinstance(node, dict)), key=len)
+        return {id_: thing for thing in things if isinstance(id_ := _keyword(thing, "id"), str)}
+
+
+def _keyword(thing: Thing, name: str) -> Any:
+    """schema.org lets "type" and "id" stand for "@type" and "@id", and sites extend that."""
+    return thing.get(f"@{name}", thing.get(name))
+
 
 def _listed(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        value = value.get("@list", value.get("@set", value))
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _has_type(thing: Thing, endings: tuple[str, ...]) -> bool:
-    return any(str(kind).endswith(endings) for kind in _listed(thing.get("@type")))
+    return any(str(kind).endswith(endings) for kind in _listed(_keyword(thing, "type")))
 
 
-def _text(value: Any) -> str:
-    value = value.get("@value") if isinstance(value, dict) else value
-    return value if isinstance(value, str) else ""
+def _is_named(value: Any) -> bool:
+    return isinstance(value, dict) and ("name" in value or "headline" in value)

@@ -1,4 +1,4 @@
-"""The months' names in every language. months.json has them from the Unicode CLDR."""
+"""How each language writes a date. The two JSON files have it from the Unicode CLDR."""
 
 import json
 import re
@@ -8,6 +8,9 @@ from pathlib import Path
 
 # For each language: the twelve full names, and the twelve abbreviations. tools/months.py writes it.
 NAMES_FILE = Path(__file__).with_name("months.json")
+# The patterns of long dates, such as "{y}. gada {d}. {M}", and where the month comes first.
+FORMS_FILE = Path(__file__).with_name("date_forms.json")
+_PARTS = {"y": r"(?P<year>\d{4})", "d": r"(?P<day>\d\d?)", "M": r"(?P<month>[^\d\n]{2,30}?)"}
 
 # On a page of unknown language, any language's full names count. Short words count only in these,
 # since nearly any three letters are a month somewhere. The earlier language wins.
@@ -30,6 +33,37 @@ def month_number(name: str, language: str) -> int | None:
     """*language* settles names such as "listopad": November in Poland, October in Croatia."""
     key = month_key(name)
     return _names_in(language).get(key) or _names_anywhere().get(key)
+
+
+@lru_cache(maxsize=256)
+def language_code(declared: str) -> str:
+    """Return "en" for "en_US", and "tl" for "fil"."""
+    code = re.split(r"[\W_]", declared.strip().lower())[0]
+    return "tl" if code == "fil" else code
+
+
+def puts_month_first(declared: str) -> bool:
+    return declared.replace("_", "-") in _forms()["month_first"]
+
+
+@cache
+def long_forms() -> list[tuple[str, re.Pattern[str]]]:
+    """Return each pattern with its longest fixed word, which a text must have to match it."""
+    forms = []
+    for form in _forms()["long"]:
+        pieces = re.split(r"\{(\w)\}", form)
+        word = max(" ".join(pieces[::2]).split(), key=len, default="")
+        pieces[::2] = [re.escape(piece).replace("\\ ", r"\s") for piece in pieces[::2]]
+        pieces[1::2] = map(_PARTS.__getitem__, pieces[1::2])
+        # A month at the end has nothing after it to show where it stops.
+        end = r"(?=[\s,،.]|$)" if form.endswith("{M}") else r"(?!\d)"
+        forms.append((word, re.compile(rf"(?<!\w){''.join(pieces)}{end}")))
+    return forms
+
+
+@cache
+def _forms() -> dict[str, list[str]]:
+    return dict(json.loads(FORMS_FILE.read_bytes()))
 
 
 def is_language(code: str) -> bool:
