@@ -54,6 +54,7 @@ class Verdict(NamedTuple):
     refusal: str | None = None
     why_empty: str | None = None  # where the page itself shows why it has no text
     missed_selectors: Sequence[str] = ()  # the keys of the user's selectors that found nothing
+    missing_parts: Sequence[str] = ()  # the URLs that a split article's pager names in vain
 
 
 class WholePage(NamedTuple):

@@ -33,7 +33,7 @@ class Engine:
     def __init__(self, options: Options, job_folder: Path | None = None) -> None:
         """With a *job_folder*, held pages and what is learned outlive the process."""
         check_selectors(options.selectors)
-        self.options = options
+        self.options, self.has_job = options, job_folder is not None
         self.stats: Counter[str] = Counter()
         self.failure: StoreError | None = None  # once set, the caller should stop feeding us
         place = options.store or (str(job_folder / "store.sqlite") if job_folder else None)
@@ -53,6 +53,13 @@ class Engine:
     def held(self) -> int:
         """How many pages wait for their family, or for their article's other parts."""
         return self.holding.count + self.parts.count
+
+    def admit_once(self, page: Page) -> list[PendingPage]:
+        """Admit a crawl's page, unless another request has brought it already."""
+        # With FAMEX_FIELDS, only the spider's own request brings the items of a page that stays
+        # alone. So ours counts once the page is part of an article.
+        is_kept = self.options.join_pages and not (page.is_extra and self.options.fields)
+        return [] if self.holding.is_repeat(page, remember=is_kept) else self.admit(page)
 
     def admit(self, page: Page) -> list[PendingPage]:
         """Take in a page, and return the pages that it releases: itself, its family or none."""
@@ -117,21 +124,22 @@ class Engine:
         return pending.page or (None if pending.row is None else self.holding.page(pending.row))
 
     def delivered(self, *pages: PendingPage) -> None:
+        """The one rule: a page is seen if it was written. If it failed, its job keeps it."""
         for pending in pages:
             self.finish(pending)  # a page without items still teaches, and needs its row
-            is_seen = pending.has_arrived and not pending.has_failed
+            is_seen = pending.is_written and not pending.has_failed
             if is_seen and pending.version and (changes := self._finishing.changes):
                 changes.delivered(pending.url, pending.version)
             for part in (pending, *pending.later_parts):
-                if pending.is_due_again:
+                if pending.has_failed and self.has_job:
                     self._keep_in_spool(part)
                 elif part.row is not None:
                     self.holding.forget(part.row)
 
-    def confirm(self) -> None:
-        """The items delivered so far are safe with the user, so their pages count as seen."""
+    def confirm(self, *, are_safe: bool = True) -> None:
+        """If the items delivered so far are safe with the user, their pages count as seen."""
         if self._finishing.changes:
-            self._finishing.changes.confirm()
+            self._finishing.changes.confirm(are_safe=are_safe)
 
     def recover(self) -> deque[int]:
         """List the rows that a killed run left in the spool, for `readmit`."""
@@ -174,15 +182,20 @@ class Engine:
         ready: list[PendingPage] = []
         for pending in release:
             if (body := pending.body) and (pager := body.facts.pager):
+                page = self._held_page(pending)
+                if page.is_extra and self.options.fields:
+                    self.holding.expect_again(page)
                 self._keep_in_spool(pending)
-                ready += map(self._join, self.parts.add(pending, pager, body.fields.title))
+                ready += map(self._join, self.parts.add(pending, pager, body, page.origin))
             else:
                 ready.append(pending)
         return ready
 
-    def _join(self, parts: list[PendingPage]) -> PendingPage:
+    def _join(self, article: tuple[list[PendingPage], list[str]]) -> PendingPage:
+        parts, missing = article
         first, *first.later_parts = parts
         body = joined([part.body for part in parts if part.body], [part.url for part in parts])
+        body = body.with_verdict(missing_parts=missing)
         first.spider_items = next((p.spider_items for p in parts if p.spider_items != []), [])
         self._make_item(first, self.families.find(first.family), body)
         return first

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from operator import itemgetter
 from typing import Any, Self
 
 from scrapy.http import Response
@@ -32,6 +33,7 @@ class Extractor:
             raise OptionError("fields fills a spider's own items, so it works only in a crawl.")
         self._engine = self._open_engine()
         self._fed = 0
+        self._is_handed_over = True  # the caller has all items that were made
 
     def __enter__(self) -> Self:
         return self
@@ -41,28 +43,37 @@ class Extractor:
 
     def feed(self, url: str, html: Content) -> list[BodyItem]:
         """Return the items that this page released: its own, its family's, or none."""
-        self._engine.confirm()
-        return [item for _, item in self._feed(url, html)]
+        self._confirm()
+        return self._handed_over([item for _, item in self._feed(url, html)])
 
     def flush(self) -> list[BodyItem]:
         """Return the items of all pages that are still held."""
-        self._engine.confirm()
-        return [item for _, item in self._drain()]
+        self._confirm()
+        return self._handed_over([item for _, item in self._drain()])
 
     def drain(self) -> Iterator[BodyItem]:
         """Like `flush`, but a family at a time, for when many pages are held."""
-        self._engine.confirm()
+        self._confirm()
         for release in self._all_releases():
             yield from (item for _, item in self._items(release))
-            self._engine.confirm()
+            self._is_handed_over = True
+            self._confirm()
 
     def close(self) -> None:
         """Save what was learned. Flush first: pages that are still held give no items."""
         self._close(confirm=True)
 
+    def _handed_over(self, items: list[BodyItem]) -> list[BodyItem]:
+        self._is_handed_over = True
+        return items
+
+    def _confirm(self) -> None:
+        """The caller is back. A call that was interrupted has made items that it never got."""
+        self._engine.confirm(are_safe=self._is_handed_over)
+
     def _close(self, *, confirm: bool) -> None:
         if confirm:
-            self._engine.confirm()
+            self._confirm()
         if held := self._engine.held:
             logger.warning("%d held pages are discarded: call flush() before closing", held)
         self._engine.close()
@@ -93,12 +104,12 @@ class Extractor:
 
     def _items(self, release: list[PendingPage]) -> list[tuple[int, BodyItem]]:
         """Return each item that is not dropped, with its page's place in the input."""
-        items = []
+        items, self._is_handed_over = [], False
         for pending in release:
             item = self._engine.finish(pending)
-            pending.has_arrived = not reason_to_drop(item, self._options)
+            pending.is_written = not reason_to_drop(item, self._options)
             self._engine.delivered(pending)
-            if pending.has_arrived:
+            if pending.is_written:
                 items.append((pending.spider_items, item))
         return items
 
@@ -115,4 +126,4 @@ def extract(pages: Iterable[tuple[str, Content] | Response], **options: Any) -> 
                 raise TypeError("extract() takes a list of (url, html) pairs, or of responses.")
             placed += extractor._feed(*((page.url, page) if isinstance(page, Response) else page))
         placed += extractor._drain()
-    return [item for _, item in sorted(placed, key=lambda pair: pair[0])]
+        return extractor._handed_over([item for _, item in sorted(placed, key=itemgetter(0))])

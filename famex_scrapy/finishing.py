@@ -35,9 +35,8 @@ class PendingPage:
     later_parts: list[PendingPage] = field(default_factory=list)  # which its item includes
     undelivered: int = 0  # with FAMEX_FIELDS a page can have many items, or none
     version: bytes | None = None  # for the store, if the page is new or changed
-    has_arrived: bool = False  # an item of it has reached the user
-    has_failed: bool = False  # a pipeline has raised on an item of it
-    is_due_again: bool = False  # its delivery was cut off, so the job's next run delivers it
+    is_written: bool = False  # there is proof that an item of it has reached the user
+    has_failed: bool = False  # an item of it has neither been written nor been dropped on purpose
 
 
 class Finishing:

@@ -94,6 +94,8 @@ class BodyItem(Item):
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
     verdict, content, fields, kind = body.verdict, body.content, body.fields, body.kind
     error = verdict.refusal or (verdict.why_empty or _NO_BODY if kind == "empty" else None)
+    if missing := verdict.missing_parts:
+        error = f"the article lacks {len(missing)} of its parts, the first being {missing[0]}"
     values: dict[str, object] = {
         "url": url,
         "family": family,

@@ -98,7 +98,7 @@ def test_the_monitoring_guide_gives_only_what_is_new_and_changed(tmp_path, serve
     site.pages |= sites.served(4) | {"/a/1.html": sites.article(1).replace("</p>", " More.</p>", 1)}
     assert b"will be learned anew" in run(mending)
     run(daily)
-    items = records(max(tmp_path.glob("articles/*.jsonl")))
+    items = [item for day in sorted(tmp_path.glob("articles/*.jsonl")) for item in records(day)][3:]
     assert sorted((i["url"][-6:], i["change"]) for i in items) == [
         ("1.html", "changed"),
         ("3.html", "new"),

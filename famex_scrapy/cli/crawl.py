@@ -1,7 +1,7 @@
 """`famex crawl`: a polite crawl that needs no project."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -15,7 +15,7 @@ from famex_scrapy.cli.extract import INTERRUPTED
 from famex_scrapy.cli.manners import Manners
 from famex_scrapy.cli.output import Output
 from famex_scrapy.cli.spider import Scope, SiteSpider
-from famex_scrapy.crawl import internals
+from famex_scrapy.crawl import internals, outputs
 from famex_scrapy.crawl.components import FamilyMiddleware
 from famex_scrapy.errors import OptionError
 from famex_scrapy.item import BodyItem
@@ -24,6 +24,7 @@ from famex_scrapy.options import Options, setting_name
 
 Values = dict[str, Any]
 
+_OUTPUT = "the command's output"
 _SETTINGS = {
     "SPIDER_MIDDLEWARES": {"famex_scrapy.FamilyMiddleware": 10},
     "DOWNLOADER_MIDDLEWARES": {Manners: 60},
@@ -54,8 +55,7 @@ def crawl_sites(
     # Requests beyond these would only wait in the downloader, where a stop must wait for them.
     at_once = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN") * len(start_urls)
     settings["CONCURRENT_REQUESTS"] = min(at_once, settings.getint("CONCURRENT_REQUESTS"))
-    Options.from_settings(settings)
-    output.append = bool(settings["JOBDIR"])  # a resumed crawl adds to what it wrote before
+    output.adds = "unchanged" in Options.from_settings(settings).drop or bool(settings["JOBDIR"])
 
     process = AsyncCrawlerProcess(settings)
     for name in ("scrapy.downloadermiddlewares.robotstxt", "scrapy.core.scraper"):
@@ -65,20 +65,24 @@ def crawl_sites(
     def count_page(response: Response, request: Request, spider: SiteSpider) -> None:
         spider.count_page(response, request)
 
-    def guarded(action: Callable[[], None]) -> None:
-        try:
-            action()
-        except OSError as error:
-            output.fail(error)
-            if (middleware := crawler.get_spider_middleware(FamilyMiddleware)) and middleware.flow:
-                middleware.flow.monitor.output_has_failed = True
-            internals.close_spider(crawler, "output_failed")
+    def fail(error: OSError) -> None:
+        output.fail(error)
+        internals.close_spider(crawler, "output_failed")
 
     def open_output() -> None:
-        guarded(output.open)
+        if (middleware := crawler.get_spider_middleware(FamilyMiddleware)) and middleware.flow:
+            middleware.flow.outputs.needed.add(_OUTPUT)
+        try:
+            output.open()
+        except OSError as error:
+            fail(error)
 
     def write(item: BodyItem) -> None:
-        guarded(lambda: output.write(item))
+        try:
+            if output.write(item):
+                outputs.sign(_OUTPUT)
+        except OSError as error:
+            fail(error)
 
     crawler.signals.connect(count_page, signals.response_received)
     crawler.signals.connect(write, signals.item_scraped)
@@ -89,10 +93,9 @@ def crawl_sites(
         process.start()
         if crawl.done() and not crawl.cancelled():
             crawl.result()  # raises what kept the crawl from starting
-    reason = crawler.stats.get_value("finish_reason", "") if crawler.stats else ""
-    if reason == "shutdown":
+    if crawler.stats.get_value("finish_reason") == "shutdown":
         return INTERRUPTED
-    return int(bool(output.problems) or reason.startswith("famex_"))
+    return int(bool(output.problems or crawler.stats.get_value("finish_reason_error")))
 
 
 def _start_url(given: str) -> URL:

@@ -2,12 +2,14 @@
 
 import signal
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from famex_scrapy.cli.jobs import ParallelExtractor
 from famex_scrapy.cli.output import Output
 from famex_scrapy.cli.readers import Reader
+from famex_scrapy.errors import StoreError
 from famex_scrapy.extractor import Extractor
 from famex_scrapy.options import Options
 
@@ -15,8 +17,11 @@ INTERRUPTED = 128 + signal.SIGINT
 
 
 def extract_files(paths: Iterable[Path], jobs: int, options: dict[str, Any], output: Output) -> int:
-    """Return the exit status. Ctrl-C stops reading, and what was read is still written."""
-    interrupted, is_written = False, True
+    """Return the exit status. Ctrl-C stops reading, and what was read is still written.
+
+    A second one stops at once. The pages that it cuts off don't count as seen.
+    """
+    interrupted = False
 
     def interrupt(*_: object) -> None:
         nonlocal interrupted
@@ -27,21 +32,20 @@ def extract_files(paths: Iterable[Path], jobs: int, options: dict[str, Any], out
     own_files = [Path(name).expanduser() for name in (checked.store, checked.report) if name]
     reader = Reader(checked.max_page_size, own_files, output.problem, output.skipped)
     extractor = ParallelExtractor(jobs, **options) if jobs > 1 else Extractor(**options)
-    with extractor, output:
-        output.open()
-        signal.signal(signal.SIGINT, interrupt)
-        try:
-            for url, content in reader.pages(paths):
-                items = extractor.feed(url, content)
-                is_written = False
-                for item in items:
-                    output.write(item)
-                is_written = True
-                output.page_read()
-                if interrupted:
-                    break
-        finally:
-            # After a failed write, draining would make the unwritten pages count as seen.
-            for item in extractor.drain() if is_written else ():
+    output.adds = "unchanged" in checked.drop
+    try:
+        with extractor, output:
+            output.open()
+            signal.signal(signal.SIGINT, interrupt)
+            with suppress(StoreError):  # closing raises it again, after the held pages are written
+                for url, content in reader.pages(paths):
+                    for item in extractor.feed(url, content):
+                        output.write(item)
+                    output.page_read()
+                    if interrupted:
+                        break
+            for item in extractor.drain():
                 output.write(item)
+    except KeyboardInterrupt:
+        interrupted = True
     return INTERRUPTED if interrupted else int(bool(output.problems))

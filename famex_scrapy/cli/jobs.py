@@ -39,10 +39,9 @@ class _Process:
         self.start()
 
     def start(self) -> None:
-        # A plain fork would carry our open SQLite files along.
-        can_serve = "forkserver" in multiprocessing.get_all_start_methods()
-        context = multiprocessing.get_context("forkserver" if can_serve else "spawn")
-        context.set_forkserver_preload([worker.__name__])
+        # A fork would carry our open SQLite files along, and a fork server's socket can't have a
+        # long path.
+        context = multiprocessing.get_context("spawn")
         self.pool = ProcessPoolExecutor(1, context, worker.start, (self._options,))
 
     def call(self, function: Callable[..., Reply], *arguments: Any) -> Future[Reply]:

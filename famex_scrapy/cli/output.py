@@ -1,6 +1,5 @@
 """Where the command's items go, with its progress line and its summary."""
 
-import csv
 import sys
 from collections import Counter
 from contextlib import ExitStack, suppress
@@ -10,6 +9,7 @@ from typing import Self, TextIO
 from tqdm import tqdm
 
 from famex_scrapy.cli.writers import Writer, csv_writer, json_lines_writer, markdown_writer
+from famex_scrapy.crawl.outputs import csv_header, end_last_line
 from famex_scrapy.item import BodyItem
 
 
@@ -22,7 +22,7 @@ class Output:
         self._duplicates = 0
         self.skipped: Counter[str] = Counter()
         self.problems = 0
-        self.append = False
+        self.adds = False  # to an earlier run's file, whose pages won't come again
 
     def __enter__(self) -> Self:
         items_on_screen = self._place == "-" and sys.stdout.isatty()
@@ -56,12 +56,14 @@ class Output:
     def page_read(self) -> None:
         self._progress.update()
 
-    def write(self, item: BodyItem) -> None:
+    def write(self, item: BodyItem) -> bool:
+        """Tell whether it was written: after a failure, nothing is."""
         if self._write is None:
-            return
+            return False
         self._write(item)
         self.kinds[item["kind"]] += 1
         self._duplicates += bool(item["duplicate_of"])
+        return True
 
     def problem(self, message: str) -> None:
         self.problems += 1
@@ -70,18 +72,16 @@ class Output:
     def _writer(self) -> Writer:
         if self._to == "markdown":
             return markdown_writer(Path(self._place))
+        path, header = Path(self._place), None
+        if self.adds and self._place != "-" and path.is_file() and path.stat().st_size:
+            if self._to == "csv" and not {"url", "text"} <= set(header := csv_header(path)):
+                raise OSError(f"{path} has other columns than ours, so it can't be added to")
+            end_last_line(path)
         stream = self._stream()
-        if self._to == "csv":
-            has_rows = stream.seekable() and stream.tell()
-            return csv_writer(stream, self._header() if has_rows else None)
-        return json_lines_writer(stream)
-
-    def _header(self) -> list[str]:
-        """Return the columns of the CSV file that an earlier run began."""
-        if self._place == "-":  # a file that the shell appends to
-            return []
-        with Path(self._place).open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            return next(csv.reader(file))
+        if self._to != "csv":
+            return json_lines_writer(stream)
+        # The shell may be adding our output to a file, which then has a header.
+        return csv_writer(stream, header or ([] if stream.seekable() and stream.tell() else None))
 
     def _stream(self) -> TextIO:
         to_screen = self._place == "-"
@@ -90,6 +90,6 @@ class Output:
         target = sys.stdout.fileno() if to_screen else self._place
         # UTF-8 whatever the locale, and a line at a time so that readers can follow.
         stream = open(  # noqa: SIM115
-            target, "a" if self.append else "w", 1, "utf-8", "replace", "", closefd=not to_screen
+            target, "a" if self.adds else "w", 1, "utf-8", "replace", "", closefd=not to_screen
         )
         return self._resources.enter_context(stream)

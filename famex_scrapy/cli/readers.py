@@ -21,6 +21,7 @@ lazy from famex_scrapy.cli.warc import Warcs
 Saved = tuple[str, bytes | HtmlResponse]
 
 _WARC_NAME = re.compile(r"\.warc(?:\.gz)?$", re.I)
+_SAFARI_XML = re.compile(rb"\W*<\?xml.{0,300}<plist.*<key>WebMainResource<", re.S)
 _GZIP_NAME = re.compile(r"\.gz$", re.I)
 _GZIP_START = b"\x1f\x8b"
 _SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
@@ -53,7 +54,8 @@ class Reader:
             if not found:
                 self._complain(f"{path} holds no HTML or WARC file")
         if "_warcs" in vars(self):
-            yield from ((page.url, page) for page in self._warcs.revisited_pages())
+            with self._complaining("A WARC file that is read again for its revisits"):
+                yield from ((page.url, page) for page in self._warcs.revisited_pages())
 
     @cached_property
     def _warcs(self) -> Warcs:
@@ -61,7 +63,7 @@ class Reader:
 
     def _file(self, path: Path, url: str, *, named: bool) -> Iterator[Saved]:
         """A file that the user has *named* is a page unless it is something else that we read."""
-        try:
+        with self._complaining(path):
             if str(path.resolve()) in self._own:
                 return
             if not named and not path.is_file() and (path.exists() or not is_html(path.name, b"")):
@@ -71,6 +73,11 @@ class Reader:
                 yield from self._wacz(path)
             else:
                 yield from self._contents(path, url, named=named)
+
+    @contextmanager
+    def _complaining(self, path: object) -> Iterator[None]:
+        try:
+            yield
         except ModuleNotFoundError:
             self._complain(f'{path}: WARC files need the extra: install "famex-scrapy[warc]"')
         except OSError as error:
@@ -81,11 +88,11 @@ class Reader:
     def _contents(self, path: Path, url: str, *, named: bool) -> Iterator[Saved]:
         with _opened(path) as file:
             name = _GZIP_NAME.sub("", path.name)
-            if _WARC_NAME.search(name) or file.peek(1).startswith(b"WARC/"):
+            if _WARC_NAME.search(name) or file.peek(1).startswith((b"WARC/", b"filedesc://")):
                 yield from self._warc(file, partial(_opened, path) if path.is_file() else None)
             elif is_mhtml(start := file.read(SNIFFED_SIZE)):
                 yield _mhtml_page(start + _read(file, _MHTML_GROWTH * self._most), url)
-            elif start.startswith(b"bplist") and name.lower().endswith(".webarchive"):
+            elif name.lower().endswith(".webarchive") or _SAFARI_XML.match(start):
                 yield _safari_page(start + file.read())
             elif named or is_html(name, start):
                 yield url, start + _read(file, self._most)
@@ -126,8 +133,11 @@ def _read(file: IO[bytes], most: int) -> bytes:
 
 
 def _mhtml_page(data: bytes, file_url: str) -> Saved:
-    """The first HTML part is the page, and the others are its frames."""
-    parts = email.message_from_bytes(data).walk()
+    """The page is the part that `start` names, or else the first HTML part. Others are frames."""
+    message = email.message_from_bytes(data)
+    start = str(message.get_param("start", "")).strip("<> ")
+    named = (part for part in message.walk() if str(part["Content-ID"]).strip("<> \r\n") == start)
+    parts = next(named, message).walk()
     part = next((part for part in parts if "html" in part.get_content_subtype()), None)
     if part is None:
         raise ValueError("it has no HTML part")

@@ -1,4 +1,4 @@
-"""Read a sitemap, an index of sitemaps, or a robots.txt that names some."""
+"""Read a sitemap as XML, RSS, Atom or text, an index of them, or a robots.txt that names some."""
 
 import re
 import zlib
@@ -7,14 +7,20 @@ from typing import NamedTuple
 from protego import Protego
 from scrapy import Selector
 from scrapy.http import Response
+from w3lib.encoding import html_to_unicode
 
 from famex_scrapy.page.urls import absolute_url
 
 _GZIP = b"\x1f\x8b"
-_ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
+# A script's warning may stand before a sitemap, but a page may well quote a feed's first tag.
+_ROOT = re.compile(
+    r"<(?:\w+:)?(urlset|sitemapindex)[\s>]|\A(?>\s|<[?!].*?>)*+<(?:\w+:)?(rss|feed|RDF)[\s>]", re.S
+)
+_LIST_OF_URLS = re.compile(r"\s*https?://\S+[^\S\r\n]*(?:[\r\n]|\Z)", re.I)
 _SNIFFED_SIZE = 4096
 # An image's or a video's <loc> stands deeper.
-_LOCATIONS = "/*/*/*[local-name()='loc']/text()"
+_IN_SITEMAP = "/*/*/loc/text()"
+_IN_FEED = "//item/link/text() | /feed/entry/link[not(@rel) or @rel='alternate']/@href"
 
 
 class SitemapError(Exception):
@@ -22,31 +28,40 @@ class SitemapError(Exception):
 
 
 class Sitemap(NamedTuple):
+    is_robots_txt: bool
     is_index: bool
     urls: list[str]
 
 
 def is_sitemap(response: Response) -> bool:
     """Go by the content: servers send sitemaps under any type, also as HTML."""
-    start = response.body[:_SNIFFED_SIZE]
-    return start.startswith(_GZIP) or _is_robots_txt(response) or bool(_ROOT.search(start))
+    start = _decoded(response.body[:_SNIFFED_SIZE])
+    is_listed = _ROOT.search(start) or _LIST_OF_URLS.match(start)
+    return bool(is_listed or response.body.startswith(_GZIP) or _is_robots_txt(response))
 
 
 def read_sitemap(response: Response, max_size: int) -> Sitemap:
-    body, is_index = response.body, True
-    if body.startswith(_GZIP):
-        body = _unzipped(body, max_size)
-    if _is_robots_txt(response):
-        listed = list(Protego.parse(body.decode(errors="replace")).sitemaps)
-    elif root := _ROOT.search(body[:_SNIFFED_SIZE]):
-        listed = Selector(text=body.decode(errors="replace"), type="xml").xpath(_LOCATIONS).getall()
-        is_index = b"sitemapindex" in root[0]
+    body, is_index = response.body, _is_robots_txt(response)
+    text = _decoded(_unzipped(body, max_size) if body.startswith(_GZIP) else body)
+    if is_index:
+        listed = list(Protego.parse(text).sitemaps)
+    elif root := _ROOT.search(text[:_SNIFFED_SIZE]):
+        document = Selector(text=text[root.start() :], type="xml")
+        document.remove_namespaces()
+        listed = document.xpath(_IN_SITEMAP if root[1] else _IN_FEED).getall()
+        is_index = root[1] == "sitemapindex"
+    elif _LIST_OF_URLS.match(text):
+        listed = [line for line in text.splitlines() if _LIST_OF_URLS.match(line)]
     else:
         raise SitemapError("it is no sitemap")
     urls = (absolute_url(response.url, url.strip()) for url in listed if url.strip())
     if not (found := [url for url in urls if url and url.startswith("http")]) and is_index:
         raise SitemapError("it names no sitemap")
-    return Sitemap(is_index, found)
+    return Sitemap(_is_robots_txt(response), is_index, found)
+
+
+def _decoded(body: bytes) -> str:
+    return html_to_unicode(None, body)[1]
 
 
 def _unzipped(body: bytes, max_size: int) -> bytes:

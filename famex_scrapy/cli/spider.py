@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from ada_url import URL
 from scrapy import Request, Spider
 from scrapy.http import HtmlResponse, Response
+from scrapy.http.request import NO_CALLBACK
 from scrapy.linkextractors import LinkExtractor
 from twisted.python.failure import Failure
 from w3lib.http import basic_auth_header
@@ -66,6 +67,9 @@ class SiteSpider(Spider):
             self._sites.add(_site(response.url))  # where it redirects to is the site
         if response.meta.get("is_sitemap"):
             yield from self._parse_sitemap(response)
+        elif not is_page(response):
+            if response.meta.get("is_start"):
+                self.output.problem(f"{response.url} is neither an HTML page nor a sitemap")
         elif isinstance(response, HtmlResponse) and response.meta.get("famex", True):
             if self.settings.getint("DEPTH_LIMIT"):
                 self._seen.clear()  # a link that lay too deep may come again from higher up
@@ -84,7 +88,11 @@ class SiteSpider(Spider):
             return
         # An index doesn't count towards DEPTH_LIMIT, so that a limit of 1 gives the listed pages.
         meta = {"is_sitemap": True, "famex": False, "depth_reset": True}
-        own = [url for url in sitemap.urls if _site(url) in self._sites]
+        # A site's robots.txt may keep its sitemaps on any host. An index speaks for its own.
+        sites = self._sites | {_site(response.url)} if sitemap.is_index else self._sites
+        own = [url for url in sitemap.urls if sitemap.is_robots_txt or _site(url) in sites]
+        if sitemap.urls and not own:
+            self.output.problem(f"{response.url} lists only URLs on other hosts")
         if others := len(sitemap.urls) - len(own):
             self.output.skipped["of a sitemap's URLs on other hosts"] += others
         for url in own:
@@ -94,10 +102,10 @@ class SiteSpider(Spider):
                 yield Request(url)
 
     def may_fetch(self, request: Request) -> bool:
-        """Only a start URL may redirect to another host."""
-        if "redirect_urls" not in request.meta or request.meta.get("is_start"):
-            return True
-        return _site(request.url) in self._sites
+        """Only a start URL or a sitemap may redirect to another host."""
+        is_free = request.meta.get("is_start") or request.meta.get("is_sitemap")
+        is_home = "redirect_urls" not in request.meta or _site(request.url) in self._sites
+        return bool(is_free or is_home)
 
     def authorization_for(self, url: str) -> bytes | None:
         return self._log_ins.get("/".join(url.split("/")[:3]))
@@ -105,8 +113,9 @@ class SiteSpider(Spider):
     def count_page(self, response: Response, request: Request) -> None:
         if request.meta.get("is_start") and is_sitemap(response):
             request.meta.update(is_sitemap=True, famex=False)
-        # Some servers answer a request for robots.txt or a sitemap with a page.
-        is_other = request.meta.get("dont_obey_robotstxt") or request.meta.get("is_sitemap")
+        # Some servers answer a request for robots.txt or a sitemap with a page. Like the former, a
+        # request for an article's part has no callback.
+        is_other = request.callback is NO_CALLBACK or request.meta.get("is_sitemap")
         if is_other or not is_page(response):
             return
         request.meta["famex"] = self._room > 0

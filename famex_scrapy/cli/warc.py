@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -16,11 +17,15 @@ from urllib3 import HTTPResponse
 from urllib3.exceptions import DecodeError
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
+from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
 from famex_scrapy.cli.sniffing import SNIFFED_SIZE, is_html
 
 Reopen = Callable[[], AbstractContextManager[IO[bytes]]]
 
+_HEADERS = StatusAndHeadersParser([], verify=False)
+_MARKS_OF_A_PART = ("WARC-Truncated", "WARC-Segment-Number")
+_FIRST_CHUNK, _LAST_CHUNK = re.compile(rb"[0-9a-fA-F]+[;\r\n]"), re.compile(rb"\n0+[;\r\n]")
 _HTML_TYPES = ("text/html", "application/xhtml")
 # A revisit record has no body, and names its original in several ways, the surest first.
 _ORIGINALS = """
@@ -56,6 +61,8 @@ class Warcs:
                 names = _own_names(header) if reopen else []
                 rows = [(name, len(self._files) - 1, number) for name in names if name]
                 self._database.executemany("REPLACE INTO places VALUES (?, ?, ?)", rows)
+            elif record.rec_type == "continuation":
+                self._skipped["later segment of a record"] += 1
             if not _reaches_its_end(record):
                 raise EOFError(f"it is cut short in the record of {url}")
 
@@ -88,25 +95,35 @@ class Warcs:
     def _page(self, record: Any, url: str) -> HtmlResponse | None:
         if not self._may_be_page(record):
             return None
-        body, content_type = self._body(record), _content_type(record)
+        raw, content_type = record.raw_stream.read(2 * self._most), _content_type(record)
+        http = record.http_headers or StatusAndHeaders("200 OK", [])
+        body = self._body(raw, http.get_header)
         if not content_type and not is_html("", body[:SNIFFED_SIZE]):
             self._skipped["not HTML"] += 1
             return None
-        is_whole = _reaches_its_end(record) and not record.rec_headers.get_header("WARC-Truncated")
-        flags = [] if is_whole else ["dataloss"]
-        return HtmlResponse(url, body=body, headers={"Content-Type": content_type}, flags=flags)
+        is_marked = any(map(record.rec_headers.get_header, _MARKS_OF_A_PART))
+        is_whole = _reaches_its_end(record) and not is_marked and _has_all(raw, http.get_header)
+        headers = {"Content-Type": content_type, "Content-Range": http.get_header("Content-Range")}
+        status, flags = int(http.get_statuscode()), [] if is_whole else ["dataloss"]
+        return HtmlResponse(url, status=status, body=body, headers=headers, flags=flags)
 
-    def _body(self, record: Any) -> bytes:
-        http, stream = record.http_headers, record.raw_stream
-        if http and "chunked" in http.get_header("Transfer-Encoding", "").lower():
-            stream = ChunkedDataReader(stream)
-        body: bytes = stream.read(self._most)
-        if http and (encoding := http.get_header("Content-Encoding")):
+    def _body(self, body: bytes, header: Callable[..., str]) -> bytes:
+        if "chunked" in header("Transfer-Encoding", "").lower():
+            body = ChunkedDataReader(io.BytesIO(body)).read(self._most)
+        if encoding := header("Content-Encoding"):
             headers = {"Content-Encoding": encoding}
             packed = HTTPResponse(io.BytesIO(body), headers, preload_content=False)
             with suppress(DecodeError):  # some archivers store it unpacked, under that header
                 return packed.read(self._most, decode_content=True)
         return body
+
+
+def _has_all(raw: bytes, header: Callable[..., str]) -> bool:
+    """Tell whether the server's body reached the archive whole."""
+    if "chunked" in header("Transfer-Encoding", "").lower():
+        return not _FIRST_CHUNK.match(raw) or bool(_LAST_CHUNK.search(raw[-1000:]))
+    stated = header("Content-Length", "").strip()
+    return not (stated.isdecimal() and len(stated) < 20 and len(raw) < int(stated))
 
 
 def _own_names(header: Callable[..., str]) -> list[str]:
@@ -124,7 +141,11 @@ def _names_of_original(header: Callable[..., str]) -> list[str]:
 
 def _records(file: Any) -> Iterator[Any]:
     # Where a gzip file is cut short, `read` would lose the whole records in its last block.
-    yield from ArchiveIterator(SimpleNamespace(read=file.read1))
+    for record in ArchiveIterator(SimpleNamespace(read=file.read1), arc2warc=True):
+        with suppress(EOFError):  # the real response follows an interim one, such as 103
+            while record.http_headers and record.http_headers.get_statuscode()[:1] == "1":
+                record.http_headers = _HEADERS.parse(record.raw_stream)
+        yield record
 
 
 def _content_type(record: Any) -> str:

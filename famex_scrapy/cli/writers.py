@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import unquote
@@ -18,7 +18,7 @@ Writer = Callable[[BodyItem], None]
 
 # A spreadsheet runs a cell that starts like this.
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-# Excel spills a longer cell into the next rows.
+# In UTF-16 units, of which an emoji has two. Excel spills a longer cell into the next rows.
 _LONGEST_CELL = 32_000
 # A text that fills all of these goes on in further rows.
 _CONTINUED = ("text_continued", *(f"text_continued_{number}" for number in range(2, 10)))
@@ -55,8 +55,8 @@ def csv_writer(stream: TextIO, header: list[str] | None) -> Writer:
                 stream.write("\ufeff")  # without it Excel reads the file in the system's code page
                 rows.writerow(header)
         text, text_columns = item["text"], ["text", *(c for c in _CONTINUED if c in header)]
-        pieces = [text[at : at + _LONGEST_CELL] for at in range(0, len(text) or 1, _LONGEST_CELL)]
-        cells = {name: _as_text(value)[:_LONGEST_CELL] for name, value in item.items()}
+        pieces = list(_cells_of(text))
+        cells = {name: next(_cells_of(_as_text(value))) for name, value in item.items()}
         for at in range(0, len(pieces), len(text_columns)):
             cells.update(zip(text_columns, pieces[at:], strict=False))
             rows.writerow(_inert(cells.get(name, "")) for name in header)
@@ -78,6 +78,14 @@ def markdown_writer(folder: Path) -> Writer:
         path.write_text(text, encoding="utf-8", errors="replace")
 
     return write
+
+
+def _cells_of(text: str) -> Iterator[str]:
+    start = 0
+    while start < (len(text) or 1):
+        units = text[start : start + _LONGEST_CELL].encode("utf-16-le", "replace")
+        yield (cell := units[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore"))
+        start += len(cell) or 1
 
 
 def _as_text(value: Any) -> str:

@@ -8,11 +8,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Request, Response
 from scrapy.settings import BaseSettings
 
-from famex_scrapy.crawl.page_flow import PART, PageFlow
+from famex_scrapy.crawl.page_flow import PageFlow
 from famex_scrapy.crawl.trials import set_up_trial
 from famex_scrapy.errors import OptionError
 from famex_scrapy.options import Options
-from famex_scrapy.page.page import Page, gives_item, read_page
+from famex_scrapy.page.page import Page, gives_item
 
 # The middleware is the last to see the spider's output, and the pipeline the first to see items.
 _MIDDLEWARE_PRIORITY = 10
@@ -32,13 +32,11 @@ class FamilyMiddleware:
 
     def process_spider_input(self, response: Response) -> None:
         """Take the page before the callback runs, so that nothing it does can lose it."""
-        if response.request is not None and response.meta.get(PART):
-            response.request.callback = lambda _: None
         if self.flow is None or not gives_item(response):
             return
-        page = read_page(response.url, response, self.flow.options.max_page_size)
+        page = self.flow.read(response)
         if self.flow.options.fields:
-            self._unanswered[response] = page._replace(spider_items=[])
+            self._unanswered[response] = page
         else:
             self.flow.take(page)
 

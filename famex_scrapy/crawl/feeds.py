@@ -39,6 +39,8 @@ class CsvGuard:
         for uri, options in crawler.settings.getdict("FEEDS").items():
             if options.get("format", PurePath(uri).suffix[1:]) != "csv":
                 continue
+            if options.get("item_processor"):  # it decides what the rows are
+                continue
             item_filter = load_object(options.get("item_filter", ItemFilter))(options)
             feed = _Feed(without_password(str(uri)), item_filter)
             fields = options.get("fields") or crawler.settings.getdictorlist("FEED_EXPORT_FIELDS")

@@ -16,8 +16,12 @@ lazy from scrapy.contracts import ContractsManager
 
 from famex_scrapy.errors import FamexError
 
+_SlotsHook = Callable[[list[Any]], None]
+
 
 class Hooks(Protocol):
+    async def around_item(self, item: Any, processing: Awaitable[None]) -> None: ...
+
     async def around_pipelines(
         self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]
     ) -> Any: ...
@@ -35,7 +39,10 @@ def install(crawler: Crawler, hooks: Hooks) -> None:
     if slot is None or not all(hasattr(part, name) for part, name in needed):
         raise FamexError("This version of Scrapy is not supported: it would lose held pages.")
     scraper.itemproc = _HookedProcessor(scraper.itemproc, hooks)
-    wait_for_requests = slot.close
+    process, wait_for_requests = scraper.start_itemproc_async, slot.close
+
+    async def start_itemproc_async(item: Any, *, response: Any) -> None:
+        await hooks.around_item(item, process(item, response=response))
 
     async def close() -> None:
         await wait_for_requests()
@@ -45,7 +52,19 @@ def install(crawler: Crawler, hooks: Hooks) -> None:
         finally:
             await wait_for_requests()
 
-    slot.close = close
+    slot.close, scraper.start_itemproc_async = close, start_itemproc_async
+
+
+def around_export(feeds: Any, before: _SlotsHook, after: _SlotsHook) -> None:
+    """Scrapy only logs that a feed failed on an item. *after* is called if none has."""
+    export = feeds._export_item
+
+    async def export_item(item: Any, spider: Spider) -> None:
+        before(slots := list(feeds.slots))
+        await export(item, spider)
+        after(slots)
+
+    feeds._export_item = export_item
 
 
 async def send_to_pipelines(crawler: Crawler, item: Any) -> None:
@@ -105,8 +124,8 @@ def wrap_tried_callbacks(crawler: Crawler, wrap: Callable[[Any], Any]) -> None:
     patch(ContractsManager, "from_method", 1)
 
 
-def close_spider(crawler: Crawler, reason: str) -> None:
-    deferred_from_coro(_engine(crawler).close_spider_async(reason=reason))
+def close_spider(crawler: Crawler, reason: str, *, error: bool = False) -> None:
+    deferred_from_coro(_engine(crawler).close_spider_async(reason=reason, error=error))
 
 
 def _engine(crawler: Crawler) -> Any:

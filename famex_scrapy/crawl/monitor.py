@@ -4,9 +4,9 @@ import logging
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.extensions.feedexport import FeedExporter
 
 from famex_scrapy.crawl.engine_caller import EngineCaller
+from famex_scrapy.crawl.outputs import Outputs
 from famex_scrapy.engine import Engine
 from famex_scrapy.monitoring.health import HostHealth
 from famex_scrapy.page.urls import host_of
@@ -18,19 +18,19 @@ _MOST_ASKED = 20_000
 
 
 class Monitor:
-    def __init__(self, crawler: Crawler, engine: Engine, caller: EngineCaller) -> None:
-        self._crawler, self._engine, self._caller = crawler, engine, caller
+    def __init__(
+        self, crawler: Crawler, engine: Engine, caller: EngineCaller, outputs: Outputs
+    ) -> None:
+        self._crawler, self._engine, self._caller, self._outputs = crawler, engine, caller, outputs
         self._asked: set[str] = set()
         self._worst: list[HostHealth] = []
-        self.output_has_failed = False
+        self.has_failed = False  # the crawl's exit status will say so
         crawler.signals.connect(self._stopped, signals.engine_stopped)
         if engine.options.store:
             crawler.signals.connect(self._note_host, signals.request_reached_downloader)
 
     async def confirm(self) -> None:
-        """A feed buffers its items, or uploads them at its close. Until then they aren't safe."""
-        feeds = self._crawler.get_extension(FeedExporter)
-        if self._engine.options.store and not ((feeds and feeds.feeds) or self.output_has_failed):
+        if self._engine.options.store and self._outputs.are_safe(has_ended=False):
             await self._caller.run(self._engine.confirm)
 
     async def end_run(self) -> None:
@@ -44,13 +44,16 @@ class Monitor:
 
     async def _stopped(self) -> None:
         """The feeds have been stored by now."""
-        stats = self._crawler.stats.get_stats() if self._crawler.stats else {}
-        self.output_has_failed |= any(name.startswith("feedexport/failed_count") for name in stats)
+        are_safe = self._outputs.are_safe(has_ended=True)
         try:
-            if not self.output_has_failed:
-                await self._caller.run(self._engine.confirm)
+            await self._caller.run(self._engine.confirm, are_safe=are_safe)
         finally:
             await self._caller.run(self._engine.close)
+        if not are_safe:
+            logger.error("A feed was not stored, so none of this run's pages counts as seen.")
+        # Scrapy ignores a reason that comes while the crawl is closing already.
+        if self.has_failed or self._engine.failure or not are_safe:
+            self._crawler.stats.set_value("finish_reason_error", True)
         if self._worst:
             self._warn()
 

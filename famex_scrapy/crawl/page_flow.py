@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from scrapy import Request, signals
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, DropItem
+from scrapy.http import Response
 from scrapy.utils.asyncio import create_looping_call, sleep
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred, gatherResults
@@ -18,27 +18,23 @@ from famex_scrapy.crawl import internals
 from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.crawl.feeds import CsvGuard
 from famex_scrapy.crawl.monitor import Monitor
+from famex_scrapy.crawl.outputs import PIPELINES, Delivery, Outputs, current, sign
 from famex_scrapy.crawl.own_items import OwnItems
+from famex_scrapy.crawl.parts import PartDownloads, origin_of
 from famex_scrapy.crawl.releases import Releases
 from famex_scrapy.crawl.stats import Stats
 from famex_scrapy.engine import Engine
 from famex_scrapy.errors import FamexError
-from famex_scrapy.finishing import PendingPage
 from famex_scrapy.item import reason_to_drop
 from famex_scrapy.options import Options
-from famex_scrapy.page.page import Page
+from famex_scrapy.page.page import Page, read_page
 
 logger = logging.getLogger(__name__)
 
-# This key of `meta` marks our own request for a part, which the spider never sees.
-PART = "famex_part"
 # Seconds between looks for overdue families, and for pages whose callback raised.
 _TICK = 0.5
 # A flush sends this many items at once, then lets the event loop run.
 _BATCH = 32
-
-# The page of the item that the pipelines are working on, whatever they have made of the item.
-_current: ContextVar[PendingPage | None] = ContextVar("famex_pending_page", default=None)
 
 
 class PageFlow:
@@ -51,9 +47,11 @@ class PageFlow:
         folder = crawler.settings.get("JOBDIR")
         self._engine = Engine(options, Path(folder, "famex") if folder else None)
         self._caller = EngineCaller(may_wait=bool(options.store))
-        self._releases = Releases(self._engine, self._caller, self.own_items, self._request_part)
+        self._parts = PartDownloads(crawler, self._engine, self._caller, self._take_part)
+        self._releases = Releases(self._engine, self._caller, self.own_items, self._parts)
         self._stats = Stats(crawler, self._engine)
-        self.monitor = Monitor(crawler, self._engine, self._caller)
+        self.outputs = Outputs(crawler, options, partial(self._stop, "famex_feed_exists"))
+        self._monitor = Monitor(crawler, self._engine, self._caller, self.outputs)
         self._item_limit = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")
         self._flush: Deferred[None] | None = None
         self._stopping = False
@@ -62,6 +60,15 @@ class PageFlow:
         crawler.signals.connect(self._idle, signals.spider_idle)
 
     # The middleware's side.
+
+    def read(self, response: Response) -> Page:
+        options, request = self.options, response.request
+        items: list[Any] | None = [] if options.fields else None
+        page = read_page(response.url, response, options.max_page_size, items)
+        if request is None or not (options.join_pages or self._engine.has_job):
+            return page
+        key = self._crawler.request_fingerprinter.fingerprint(request)
+        return page._replace(key=key, origin=origin_of(request) if options.join_pages else b"")
 
     def take(self, page: Page) -> None:
         self._releases.arrived.append(page)
@@ -77,17 +84,14 @@ class PageFlow:
         """Yield the items that may go to the pipelines with a response's output."""
         async for item in self._releases.of_arrivals():
             yield item
-        await self._releases.forget_older_delivered()
-        self._releases.request_parts()
+        await self._releases.forget_delivered(only_many=True)
         self._check_engine()
         if self._engine.holding.count and self._reaches_item_limit():
             async for item in self._releases.of_all_families():
                 yield item
 
-    def _request_part(self, url: str) -> bool:
-        if is_running := self._crawler.engine.running:
-            self._crawler.engine.crawl(Request(url, meta={PART: True}, priority=1))
-        return is_running
+    def _take_part(self, response: Response) -> None:
+        self.take(self.read(response)._replace(is_extra=True))
 
     def _reaches_item_limit(self) -> bool:
         coming = self._releases.items_to_come
@@ -95,36 +99,41 @@ class PageFlow:
 
     # The pipeline's side.
 
-    async def around_pipelines(self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]) -> Any:
-        pending, arrived = self._releases.page_of(item), False
-        _current.set(pending)
+    async def around_item(self, item: Any, processing: Awaitable[None]) -> None:
+        """*processing* takes the item through the pipelines, and then through its signal."""
+        pending = self._releases.page_of(item)
+        current.set(delivery := Delivery(pending) if pending else None)
         try:
-            item_out = await pipelines(item if self.pipeline_is_listed else await self.fill(item))
-            arrived = True
-            if pending:
-                pending.has_arrived = True
-            return item_out
-        except DropItem:
-            arrived = True
-            raise
+            await processing
         finally:
-            if pending:
-                self._settle(item, pending, arrived=arrived)
+            if delivery:
+                self._settle(item, delivery)
 
-    def _settle(self, item: Any, pending: PendingPage, *, arrived: bool) -> None:
-        pending.has_failed |= not arrived
-        if internals.downloads_are_cut_off(self._crawler):
-            if arrived:
-                self._stats.count_missed_downloads(item)
-            else:  # the pipeline failed for want of a download, and may succeed next time
-                self._stats.count("undelivered")
-                pending.is_due_again = True
+    async def around_pipelines(self, item: Any, pipelines: Callable[[Any], Awaitable[Any]]) -> Any:
+        try:
+            item = await pipelines(item if self.pipeline_is_listed else await self.fill(item))
+        except DropItem:
+            if delivery := current.get():
+                delivery.is_dropped = True
+            raise
+        sign(PIPELINES)
+        return item
+
+    def _settle(self, item: Any, delivery: Delivery) -> None:
+        if delivery.receipts >= self.outputs.needed:
+            delivery.page.is_written = True
+        elif not delivery.is_dropped:
+            delivery.page.has_failed = True
+            self._stats.count("undelivered")
+            self._monitor.has_failed |= PIPELINES in delivery.receipts  # so an output has
+        if PIPELINES in delivery.receipts and internals.downloads_are_cut_off(self._crawler):
+            self._stats.count_missed_downloads(item)
         self._releases.settle(item)
 
     async def fill(self, item: Any) -> Any:
-        pending = _current.get()
-        if pending is None:
+        if (delivery := current.get()) is None:
             return item
+        pending = delivery.page
         body = pending.item or await self._caller.run(self._engine.finish, pending)
         if self.options.fields:
             if problem := self.own_items.fill(item, body):
@@ -163,13 +172,15 @@ class PageFlow:
             self._clock.stop()
         if self._flush is not None:
             await maybe_deferred_to_future(self._flush)
+        await self._parts.wait()
         await self._send_due(everything=True)
 
     async def before_pipelines_close(self) -> None:
         try:
+            await sleep(0)  # the last item's `around_item` may be waiting to go on
             await self._send_due(everything=True)
         finally:
-            await self.monitor.end_run()
+            await self._monitor.end_run()
             self._check_engine()
             self._stats.close()
 
@@ -197,9 +208,10 @@ class PageFlow:
             await maybe_deferred_to_future(gatherResults(map(deferred_from_coro, sending)))
             batch.clear()
             await self._releases.forget_delivered()
-            await self.monitor.confirm()
+            await self._monitor.confirm()
 
-        async for item in self._releases.due(everything=everything):
+        is_closing = not self._crawler.engine.running
+        async for item in self._releases.due(everything=everything, is_closing=is_closing):
             batch.append(item)
             if len(batch) == _BATCH:
                 await send()
@@ -212,6 +224,6 @@ class PageFlow:
 
     def _stop(self, reason: str, message: str) -> None:
         if not self._stopping:
-            self._stopping = True
+            self._stopping = self._monitor.has_failed = True
             logger.error("Stopping the crawl: %s", message)
-            internals.close_spider(self._crawler, reason)
+            internals.close_spider(self._crawler, reason, error=True)

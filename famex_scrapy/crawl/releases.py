@@ -10,6 +10,7 @@ from scrapy.utils.asyncio import sleep
 
 from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.crawl.own_items import OwnItems
+from famex_scrapy.crawl.parts import PartDownloads
 from famex_scrapy.engine import Engine
 from famex_scrapy.finishing import PendingPage
 from famex_scrapy.item import BodyItem
@@ -17,8 +18,8 @@ from famex_scrapy.page.page import Page
 
 # In characters: learning from ten such pages would stall the event loop for half a second.
 _LARGE_PAGE = 400_000
-# The signals of this many of the last delivered items may still be on their way.
-_KEPT_DELIVERED = 32
+# Delivered pages leave the spool in batches of this many, or else at the next tick.
+_DELIVERED_AT_ONCE = 32
 # glibc keeps what was freed between blocks that are still in use, and apart for each thread.
 # After a few large pages that is a third of a crawl's memory. Other C libraries lack the call.
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
@@ -28,11 +29,9 @@ class Releases:
     """Each iterator may be left at any point: what it hasn't yielded, the next one will."""
 
     def __init__(
-        self, engine: Engine, caller: EngineCaller, own: OwnItems, request: Callable[[str], bool]
+        self, engine: Engine, caller: EngineCaller, own: OwnItems, parts: PartDownloads
     ) -> None:
-        """*request* schedules an article's part, and tells whether the crawl still can."""
-        self._request = request
-        self._engine, self._caller, self._own_items = engine, caller, own
+        self._engine, self._caller, self._own_items, self._parts = engine, caller, own, parts
         self.arrived: deque[Page] = deque()
         self._leftovers = engine.recover()
         self._ready: deque[Any] = deque()
@@ -58,7 +57,7 @@ class Releases:
                 if len((page := self.arrived.popleft()).html) > _LARGE_PAGE:
                     self._large_pages[page.url] = page.host
                 is_light = not self._large_pages or page.host not in self._large_pages.values()
-                await self._release(self._engine.admit, page, is_light=is_light)
+                await self._release(self._engine.admit_once, page, is_light=is_light)
 
     async def of_all_families(self) -> AsyncIterator[Any]:
         for family in await self._caller.run(self._engine.held_families):
@@ -66,7 +65,7 @@ class Releases:
             while self._ready:
                 yield self._ready.popleft()
 
-    async def due(self, *, everything: bool) -> AsyncIterator[Any]:
+    async def due(self, *, everything: bool, is_closing: bool) -> AsyncIterator[Any]:
         """Yield the items of a killed run's pages, of new pages, and of overdue or all families."""
         while self._leftovers:
             await self._release(self._engine.readmit, self._leftovers.popleft())
@@ -78,44 +77,31 @@ class Releases:
         if everything:
             async for item in self.of_all_families():
                 yield item
-            if not self.request_parts():
+            # An article that still lacks parts waits for them, also for the job's next run.
+            is_waiting = self._engine.has_job if is_closing else self._parts.start(everything=True)
+            if not (is_waiting or self.arrived):
                 await self._release(self._engine.release_parts)
                 while self._ready:
                     yield self._ready.popleft()
         while await self._release(self._engine.release_overdue):
             while self._ready:
                 yield self._ready.popleft()
-        self.request_parts()
-
-    def request_parts(self) -> bool:
-        """Tell whether parts are now on their way. Scrapy filters out those that it has seen."""
-        wanted, is_requested = self._engine.parts.wanted, False
-        while wanted:
-            is_requested |= self._request(wanted.pop(0))
-        return is_requested
+        self._parts.start()
 
     def page_of(self, item: Any) -> PendingPage | None:
         """Return the page of an item that enters the pipelines, if it is one of ours."""
         return self._pending.get(id(item), (None, None))[1]
 
     def settle(self, item: Any) -> None:
-        """The pipelines are done with *item*, whatever came of it."""
+        """The pipelines and the feeds are done with *item*, whatever came of it."""
         if entry := self._pending.pop(id(item), None):
             entry[1].undelivered -= 1
             self._note_if_delivered(entry[1])
 
-    async def forget_delivered(self) -> None:
-        """Rows leave the spool a moment after their items' signals, never before."""
-        delivered, self._delivered = self._delivered, []
-        if delivered:
+    async def forget_delivered(self, *, only_many: bool = False) -> None:
+        if len(self._delivered) >= (_DELIVERED_AT_ONCE if only_many else 1):
+            delivered, self._delivered = self._delivered, []
             await self._caller.run(self._engine.delivered, *delivered)
-
-    async def forget_older_delivered(self) -> None:
-        """A busy crawl may not come to `forget_delivered` for long, and each page takes memory."""
-        if len(self._delivered) >= 2 * _KEPT_DELIVERED:
-            older = self._delivered[:-_KEPT_DELIVERED]
-            del self._delivered[:-_KEPT_DELIVERED]
-            await self._caller.run(self._engine.delivered, *older)
 
     async def _release(
         self, call: Callable[..., list[PendingPage]], *arguments: Any, is_light: bool = False

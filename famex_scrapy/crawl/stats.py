@@ -53,8 +53,7 @@ class Stats:
             advice = "With a JOBDIR, the next run would deliver them."
             if self._crawler.settings["JOBDIR"]:
                 advice = "The next run on this JOBDIR delivers them."
-            problem = "items failed in a pipeline when downloads were cut off"
-            logger.warning("%d %s. %s", undelivered, problem, advice)
+            logger.warning("%d items failed in a pipeline or a feed. %s", undelivered, advice)
         logger.info(
             "Extracted %d pages in %d new families: %d articles, %d listings, %d empty,"
             " %d refused; %d duplicates",

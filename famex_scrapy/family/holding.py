@@ -70,7 +70,25 @@ class Holding:
         """List what a killed run left in the spool. No family counts these rows as its own."""
         rows = self._spool.all_ids()
         self._released.update(rows)
+        for row in rows:
+            self.expect_again(self.page(row))  # a killed crawl forgets what it has requested
         return rows
+
+    def expect_again(self, page: Page) -> None:
+        """We have the page already, so the spider's next download of it will give no item."""
+        if page.key:
+            self._spool.note(page.key, is_expected=True)
+
+    def has(self, key: bytes) -> bool:
+        return self._spool.is_expected(key) is not None
+
+    def is_repeat(self, page: Page, *, remember: bool) -> bool:
+        is_expected = self._spool.is_expected(page.key) if page.key else None
+        if page.is_extra and is_expected is not None:
+            return True
+        if remember or is_expected:
+            self._spool.note(page.key, is_expected=page.is_extra)
+        return bool(is_expected)
 
     def _waiting(self, family: str) -> list[Row]:
         return [row for row in self._spool.rows(family) if row.id not in self._released]

@@ -10,6 +10,7 @@ from famex_scrapy.body import Body, Content, Fields, Records
 from famex_scrapy.page.pager import MOST_PARTS, Pager
 from famex_scrapy.page.text import only_letters
 
+type _Ready[P] = tuple[list[P], list[str]]
 # How a later part's headline says which it is: "(2)", "- Page 2", "_第2页".
 _PART_MARK = re.compile(
     r"\s*[(（\[【]\W*(?:\w{0,8} ?)?[\d一二三四五六七八九十/ ]+[页頁]?[)）\]】]"
@@ -23,33 +24,34 @@ _PART_MARK = re.compile(
 class _Article[P]:
     title: str
     parts: dict[int, P] = field(default_factory=dict)
-    named: set[int] = field(default_factory=set)  # the numbers that its pagers name
+    named: dict[int, str] = field(default_factory=dict)  # the URLs that its pagers name
     since: float = field(default_factory=time.monotonic)
 
 
 class Parts[P]:
-    """Each method returns articles that are ready, as their parts in order."""
+    """Each method returns articles that are ready, as their parts in order and the missing URLs."""
 
     def __init__(self, max_wait: float) -> None:
         self._max_wait = max_wait
         self._articles: dict[str, _Article[P]] = {}  # oldest first
-        self.wanted: list[str] = []  # the URLs of parts to come, for a crawl to take out
+        # For a crawl to take out: the URL of each part to come, and the origin of its request.
+        self.wanted: list[tuple[str, bytes]] = []
         self.count = 0
 
-    def add(self, part: P, pager: Pager, title: str | None) -> list[list[P]]:
-        headline = only_letters(_PART_MARK.sub("", title or ""))
+    def add(self, part: P, pager: Pager, body: Body, origin: bytes) -> list[_Ready[P]]:
+        headline = only_letters(_PART_MARK.sub("", body.fields.title or ""))
         article = self._articles.setdefault(pager.key, _Article(headline))
         shorter, longer = sorted((headline, article.title), key=len)
         is_other = shorter not in longer or longer[len(shorter) :][:1].isdigit()
         if is_other or pager.number in article.parts:
-            article.named.discard(pager.number)
-            return [[part], *self._if_complete(pager.key)]
+            article.named.pop(pager.number, None)
+            return [([part], []), *self._if_complete(pager.key)]
         article.parts[pager.number] = part
         self.count += 1
-        new = sorted(pager.urls.keys() - article.named - article.parts.keys())
-        for number in (number for number in new if number <= MOST_PARTS):
-            article.named.add(number)
-            self.wanted.append(pager.urls[number])
+        for number in sorted(pager.urls.keys() - article.named.keys() - article.parts.keys()):
+            article.named[number] = pager.urls[number]
+            if number <= MOST_PARTS:
+                self.wanted.append((pager.urls[number], origin))
         return self._if_complete(pager.key)
 
     def longest_overdue(self) -> P | None:
@@ -59,17 +61,19 @@ class Parts[P]:
             return next(iter(article.parts.values())) if is_late else None
         return None
 
-    def oldest(self, most: int | None) -> list[list[P]]:
+    def oldest(self, most: int | None) -> list[_Ready[P]]:
         return list(map(self._take, list(islice(self._articles, most))))
 
-    def _if_complete(self, key: str) -> list[list[P]]:
+    def _if_complete(self, key: str) -> list[_Ready[P]]:
         article = self._articles[key]
-        return [self._take(key)] if article.named <= article.parts.keys() else []
+        is_waiting = any(n <= MOST_PARTS for n in article.named.keys() - article.parts.keys())
+        return [] if is_waiting else [self._take(key)]
 
-    def _take(self, key: str) -> list[P]:
-        parts = self._articles.pop(key).parts
-        self.count -= len(parts)
-        return [parts[number] for number in sorted(parts)]
+    def _take(self, key: str) -> _Ready[P]:
+        article = self._articles.pop(key)
+        self.count -= len(article.parts)
+        missing = [url for n, url in sorted(article.named.items()) if n not in article.parts]
+        return [article.parts[number] for number in sorted(article.parts)], missing
 
 
 def joined(bodies: list[Body], urls: list[str]) -> Body:

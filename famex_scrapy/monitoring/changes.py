@@ -37,10 +37,11 @@ class Changes:
     def delivered(self, url: str, version: bytes) -> None:
         self._unconfirmed.save_versions({page_key(url): version})
 
-    def confirm(self) -> None:
+    def confirm(self, *, are_safe: bool) -> None:
         versions = self._unconfirmed.take_versions()
         while batch := dict(islice(versions, _BATCH)):
-            self._store.save_versions(batch)
+            if are_safe:
+                self._store.save_versions(batch)
 
     def close(self) -> None:
         self._unconfirmed.close()

@@ -12,6 +12,7 @@ from famex_scrapy.item import BodyItem
 FAULTS = {
     "empty": (1.0, "are empty or refused"),
     "garbled": (1.0, "are garbled"),
+    "partial": (0.8, "lack a part"),
     "missed": (0.8, "miss your selector"),
     "unsure": (0.8, "have a low confidence"),
     "repeated": (0.8, "repeat one text"),
@@ -118,9 +119,9 @@ class Tally:
 
 
 def _faults(item: BodyItem, body: Body, times_met: int, shortest: float) -> dict[str, str]:
-    if item["error"]:
+    if item["kind"] != "article":
         return {"empty": f"{item['kind']}: {item['error']}"}
-    faults, text = {}, item["text"]
+    faults, text = {"partial": item["error"]} if item["error"] else {}, item["text"]
     if not text.isascii() and len(_GARBLED.findall(text, 0, _SEARCHED_TEXT)) >= _FEWEST_GARBLED:
         faults["garbled"] = "its text is garbled: the page may declare the wrong encoding"
     if body.verdict.missed_selectors:

@@ -19,6 +19,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SNIFFED_LENGTH = 512
 _BINARY_SHARE = 0.04
 _PAGE_END = re.compile(r"</(?:body|html)", re.I)
+_STARTS_AS_HTML = re.compile(r"(?=\s*<).{0,4096}?<(?:html|head|body|div|p)\b", re.I | re.S)
+_WHOLE_RANGE = re.compile(rb"\b0-(\d{1,15})/(\d{1,15})")
 _DOCUMENT_STARTS = ("%PDF-", "{\\rtf")
 
 
@@ -31,6 +33,10 @@ class Page(NamedTuple):
     selected: str | None = None  # the markup that the user's own selectors chose
     spider_items: Any = None  # the caller's, returned with the item
     stated: dict[str, list[str]] | None = None  # the title, date and authors that they found
+    # In a crawl that joins pages or can be resumed:
+    key: bytes = b""  # its request's fingerprint
+    origin: bytes = b""  # what the request for another part takes over from that one
+    is_extra: bool = False  # we asked for it, not the spider
 
     @property
     def host(self) -> str:
@@ -42,7 +48,11 @@ MaybePage = Callable[[], Page | None]
 
 
 def is_page(response: Response) -> bool:
-    return isinstance(response, HtmlResponse) and 200 <= response.status < 300
+    """Some download handlers call any text an `HtmlResponse`, style sheets too."""
+    if not (isinstance(response, HtmlResponse) and 200 <= response.status < 300):
+        return False
+    stated = response.headers.get(b"Content-Type") or b"html"
+    return b"html" in stated.lower() or bool(_STARTS_AS_HTML.match(response.text))
 
 
 def gives_item(response: Response) -> bool:
@@ -86,6 +96,10 @@ def _is_binary(start: str) -> bool:
 
 def _is_truncated(response: Response, html: str) -> bool:
     """A server that merely states a wrong length still sends the page's end."""
+    if response.status == 206:  # only a range of its bytes
+        span = _WHOLE_RANGE.search(response.headers.get(b"Content-Range") or b"")
+        if not span or int(span[1]) + 1 != int(span[2]):
+            return True
     broke_off = "dataloss" in response.flags or "download_stopped" in response.flags
     return broke_off and not _PAGE_END.search(html)
 

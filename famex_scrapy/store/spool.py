@@ -9,14 +9,15 @@ from famex_scrapy.errors import OnFailure, StoreError
 from famex_scrapy.store.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"fams")
-_FORMAT_VERSION = 1
-_TABLE = """
-CREATE TABLE pages (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    family TEXT NOT NULL,
-    fingerprint INTEGER,
+_FORMAT_VERSION = 2
+# `taken` has the fingerprints of requests whose pages we have, and may be brought again.
+_TABLES = """
+CREATE TABLE IF NOT EXISTS pages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, family TEXT NOT NULL, fingerprint INTEGER,
     page BLOB NOT NULL
-)
+);
+CREATE INDEX IF NOT EXISTS by_family ON pages (family, id, fingerprint);
+CREATE TABLE taken (request BLOB PRIMARY KEY, is_expected INTEGER NOT NULL) WITHOUT ROWID
 """
 
 
@@ -52,6 +53,14 @@ class Spool:
     def remove(self, row: int) -> bool:
         return self._write("DELETE FROM pages WHERE id = ?", (row,)) is not None
 
+    def note(self, request: bytes, *, is_expected: bool) -> None:
+        self._write("REPLACE INTO taken VALUES (?, ?)", (request, is_expected))
+
+    def is_expected(self, request: bytes) -> bool | None:
+        """Return nothing for a request that was never noted."""
+        rows = self._database.execute("SELECT is_expected FROM taken WHERE request = ?", (request,))
+        return next((bool(is_expected) for (is_expected,) in rows), None)
+
     def close(self) -> None:
         self._database.close()
 
@@ -66,5 +75,5 @@ class Spool:
 
 
 def _create(database: sqlite3.Connection) -> None:
-    database.execute(_TABLE)
-    database.execute("CREATE INDEX by_family ON pages (family, id, fingerprint)")
+    for statement in _TABLES.split(";"):
+        database.execute(statement)

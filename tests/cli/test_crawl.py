@@ -143,3 +143,35 @@ def test_a_sitemap_is_a_start(serve, start):
     site.pages["/robots.txt"] = f"Sitemap: {site.url}/index.php"
     result = famex("crawl", site.url + start, "--deny", "7.html", "-s", "DEPTH_LIMIT=1")
     assert (paths(result), result.returncode, other.asked) == (["a/1.html", "a/5.html"], 0, [])
+
+
+@pytest.mark.parametrize(
+    "sitemap",
+    [
+        "\ufeff{0}\r\n\r\n{1}",
+        '<?xml version="1.0"?><rss><channel><link>/</link><item><link>{0}</link></item><item><link>{1}</link></item></channel></rss>',
+        '<feed xmlns="http://www.w3.org/2005/Atom"><link href="/"/><entry><link rel="edit" href="/x"/><link href="{0}"/></entry><entry><link rel="alternate" href="{1}"/></entry></feed>',
+    ],
+    ids=["text", "RSS", "Atom"],
+)
+def test_robots_txt_may_name_a_sitemap_of_any_kind_on_any_host(serve, sitemap):
+    site = serve({f"/a/{n}.html": sites.article(n) for n in (1, 5)})
+    store = serve({"/map": sitemap.format(*site.urls())})
+    site.pages["/robots.txt"] = f"\ufeffSitemap: {store.url}/map"
+    result = famex("crawl", site.url + "/robots.txt", "-s", "DEPTH_LIMIT=1", *FAST)
+    assert (paths(result), result.returncode) == (["a/1.html", "a/5.html"], 0)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (
+            Reply("{}", headers={"Content-Type": "application/json"}),
+            b"neither an HTML page nor a sitemap",
+        ),
+        (Reply("https://elsewhere.invalid/1"), b"lists only URLs on other hosts"),
+    ],
+)
+def test_a_start_that_leads_to_no_page_says_why(serve, reply, cause):
+    result = famex("crawl", serve({"/": reply}).url, *FAST)
+    assert (result.returncode, cause in result.stderr) == (1, True)

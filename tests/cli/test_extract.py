@@ -182,3 +182,12 @@ def test_every_csv_row_is_as_wide_as_the_header(tmp_path):
     columns = [at for at, name in enumerate(header) if name.startswith("text")]
     assert {len(row) for row in rows} == {len(header)}
     assert "".join(row[at] for row in rows for at in columns) == text
+
+
+def test_a_csv_cell_is_measured_as_excel_measures_it(tmp_path):
+    text = "The harbour " + "🌊" * 40_000 + "."
+    famex("extract", save(tmp_path, {"a.html": f"<p>{text}"}), "-o", tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert max(len(cell.encode("utf-16-le")) // 2 for cell in row.values()) <= 32_767
+    assert "".join(cell for name, cell in row.items() if name.startswith("text")) == text

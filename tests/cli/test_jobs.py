@@ -94,3 +94,12 @@ def test_ctrl_c_writes_every_page_that_was_read(tmp_path):
     urls = sorted(item["url"] for item in records(output))
     assert (process.returncode, b"Traceback" in errors, b"died" in errors) == (130, False, False)
     assert urls == sorted(url.replace("https", "http") for url, _ in pages)[: len(urls)]
+
+
+def test_jobs_work_in_a_temporary_folder_with_a_long_path(tmp_path):
+    (folder := tmp_path / ("long" * 30)).mkdir()
+    (tmp_path / "1.html").write_text(sites.article(1))
+    result = famex(
+        "extract", tmp_path / "1.html", "-j", 2, env=os.environ | {"TMPDIR": str(folder)}
+    )
+    assert [item["text"] for item in items_of(result.stdout)] == [sites.body(1)]

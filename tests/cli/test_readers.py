@@ -159,3 +159,67 @@ def test_a_revisit_gets_its_originals_body_from_any_file_of_a_wacz(tmp_path):
         f"{n}.html{query}": sites.body(n) for n in (0, 1) for query in ("", "?again")
     }
     assert b"skipped: 1 revisit without its original" in result.stderr
+
+
+PAGE = sites.article(0).encode()
+START = PAGE[: PAGE.index(b"</p>")]
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "header", "kind"),
+    [
+        ("200 OK", START, ("Content-Length", str(len(PAGE))), "refused"),
+        ("200 OK", PAGE, ("Content-Length", str(2 * len(PAGE))), "article"),
+        ("200 OK", b"%x\r\n%s" % (len(PAGE), START), ("Transfer-Encoding", "chunked"), "refused"),
+        (
+            "206 Partial",
+            PAGE[500:],
+            ("Content-Range", f"bytes 500-{len(PAGE) - 1}/{len(PAGE)}"),
+            "refused",
+        ),
+        ("206 Partial", PAGE, ("Content-Range", f"bytes 0-{len(PAGE) - 1}/{len(PAGE)}"), "article"),
+        (
+            "103 Early Hints",
+            b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + PAGE,
+            ("Link", "</a.css>"),
+            "article",
+        ),
+    ],
+    ids=["short", "wrong length", "no last chunk", "a range", "the whole range", "103"],
+)
+def test_only_a_whole_response_is_an_article(tmp_path, status, body, header, kind):
+    archive = warc([("https://a.example/1", status, "text/html", body, header)], gzip=False)
+    (item,) = items_of(famex("extract", save(tmp_path, {"a.warc": archive})).stdout)
+    assert (item["kind"], item["text"]) == (kind, sites.body(0) * (kind == "article"))
+
+
+def test_a_records_first_segment_is_no_whole_article(tmp_path):
+    archive = warc([("https://a.example/1", "200 OK", "text/html", START)], gzip=False)
+    archive = archive.replace(b"WARC-Type", b"WARC-Segment-Number: 1\r\nWARC-Type")
+    (item,) = items_of(famex("extract", save(tmp_path, {"a.warc": archive})).stdout)
+    assert (item["kind"], "truncated" in item["error"]) == ("refused", True)
+
+
+def test_older_and_rarer_archives_give_their_page(tmp_path):
+    def arc_record(name, kind, content):
+        return b"%s 0.0.0.0 20260101000000 %s %d\n%s\n" % (name, kind, len(content), content)
+
+    version = b"1 0 Test\nURL IP-address Archive-date Content-type Archive-length\n\n"
+    response = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + PAGE
+    arc = arc_record(b"filedesc://a.arc", b"text/plain", version) + arc_record(
+        b"http://a.example/0", b"text/html", response
+    )
+    main = {"WebResourceURL": "http://a.example/1", "WebResourceData": sites.article(1).encode()}
+    message = MIMEMultipart("related", start="<main@a>")
+    message.attach(MIMEText("<p>An advert.", "html"))
+    message.attach(page := MIMEText(sites.article(2), "html"))
+    page["Content-ID"], page["Content-Location"] = "<main@a>", "http://a.example/2"
+    files = {
+        "a.arc.gz": gzip.compress(arc),
+        "b.webarchive": plistlib.dumps({"WebMainResource": main}),
+        "c.mht": message.as_bytes(),
+    }
+    result = famex("extract", save(tmp_path, files))
+    assert {i["url"]: i["text"] for i in items_of(result.stdout)} == {
+        f"http://a.example/{n}": sites.body(n) for n in range(3)
+    }

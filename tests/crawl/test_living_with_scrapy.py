@@ -3,6 +3,7 @@ import io
 import pytest
 from PIL import Image
 from pytest_twisted import ensureDeferred
+from scrapy.http import HtmlResponse
 from scrapy.linkextractors import LinkExtractor
 from scrapy.spiders import CrawlSpider, Rule, SitemapSpider
 from twisted.internet import defer
@@ -163,3 +164,36 @@ async def test_undeclared_gbk_is_read(serve):
 
 class StaysOpen(Follower):
     stay_open = True
+
+
+class AllHtml:
+    """Like scrapy-zyte-api, it calls any text an HtmlResponse."""
+
+    def process_response(self, request, response):
+        return response.replace(cls=HtmlResponse)
+
+
+@ensureDeferred
+async def test_text_that_only_a_download_handler_calls_html_is_no_page(serve):
+    bodies = {
+        "text/css": "p { color: red }",
+        "text/plain": "Use <p> for this.",
+        "text/x-page": sites.article(1),
+    }
+    site = serve(
+        {f"/{kind}": Reply(body, headers={"Content-Type": kind}) for kind, body in bodies.items()}
+    )
+    items, _ = await crawl(site.urls(), DOWNLOADER_MIDDLEWARES={AllHtml: 1})
+    assert [item["text"] for item in items] == [sites.body(1)]
+
+
+def as_row(item):
+    yield {"address": item["url"]}
+
+
+@ensureDeferred
+async def test_a_csv_feed_may_reshape_the_bodies(serve, tmp_path):
+    feed = {"format": "csv", "fields": ["address"], "item_processor": as_row}
+    urls = serve({"/1": sites.article(1)}).urls()
+    await crawl(urls, FEEDS={str(tmp_path / "a.csv"): feed})
+    assert (tmp_path / "a.csv").read_text().split() == ["address", *urls]
