@@ -67,6 +67,8 @@ def crawl_sites(
 
     def fail(error: OSError) -> None:
         output.fail(error)
+        if isinstance(error, BrokenPipeError):  # `| head` wants no word on the items that it left
+            logging.getLogger("famex_scrapy").setLevel(logging.ERROR)
         internals.close_spider(crawler, "output_failed")
 
     def open_output() -> None:

@@ -18,7 +18,7 @@ from famex_scrapy.crawl import internals
 from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.crawl.feeds import CsvGuard
 from famex_scrapy.crawl.monitor import Monitor
-from famex_scrapy.crawl.outputs import PIPELINES, Delivery, Outputs, current, sign
+from famex_scrapy.crawl.outputs import FEEDS, PIPELINES, Delivery, Outputs, current, sign
 from famex_scrapy.crawl.own_items import OwnItems
 from famex_scrapy.crawl.parts import PartDownloads, origin_of
 from famex_scrapy.crawl.releases import Releases
@@ -125,7 +125,7 @@ class PageFlow:
         elif not delivery.is_dropped:
             delivery.page.has_failed = True
             self._stats.count("undelivered")
-            self._monitor.has_failed |= PIPELINES in delivery.receipts  # so an output has
+            self._monitor.has_failed |= self.outputs.needed - delivery.receipts == {FEEDS}
         if PIPELINES in delivery.receipts and internals.downloads_are_cut_off(self._crawler):
             self._stats.count_missed_downloads(item)
         self._releases.settle(item)

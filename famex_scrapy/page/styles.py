@@ -9,7 +9,7 @@ from famex_scrapy.page.parser import Element, class_names
 # The value of `hidden` on the elements that are found.
 BY_STYLE = "by a style"
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->|@[^{};]*;", re.S)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->|@[^{};]{0,300};", re.S)
 _RULE = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}|([{}])|$)")
 _DISPLAY = re.compile(r"(?<![\w-])(?:display|visibility)\s*:\s*([a-z]+)", re.I)
 # Tags, classes and ids, ending in a class or an id. A state such as :hover may change.
