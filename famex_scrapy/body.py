@@ -53,6 +53,7 @@ class Verdict(NamedTuple):
     is_listing: bool = False
     refusal: str | None = None
     why_empty: str | None = None  # where the page itself shows why it has no text
+    obstacle: str | None = None  # what stood between the crawler and the page's own text
     missed_selectors: Sequence[str] = ()  # the keys of the user's selectors that found nothing
     missing_parts: Sequence[str] = ()  # the URLs that a split article's pager names in vain
 

@@ -42,7 +42,7 @@ class Engine:
         self.holding = Holding(self._spool, options.family_size, options.max_wait)
         self.parts: Parts[PendingPage] = Parts(options.max_wait)
         self.families = Families(self.store)
-        self._extraction = Extraction(options, self.store, self.stats)
+        self._extraction = Extraction(options, self.store, self.stats, self._known_length)
         method = self._extraction.method
         self._finishing = Finishing(options, self.store, method, self.stats, self._fail)
         self._has_ended = False
@@ -236,6 +236,9 @@ class Engine:
         if self.store.lasting:
             self.families.save(family.host if family else None)
             self._extraction.method.save(family)
+
+    def _known_length(self, url: str) -> int:
+        return self._finishing.changes.known_length(url) if self._finishing.changes else 0
 
     def _fail(self, error: StoreError) -> None:
         self.failure = self.failure or error

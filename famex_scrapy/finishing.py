@@ -65,6 +65,8 @@ class Finishing:
         self._stats[f"kind/{kind}"] += 1
         if verdict.method:
             self._stats[f"method/{verdict.method}"] += 1
+        if verdict.obstacle:
+            self._stats[f"obstacle/{verdict.obstacle}"] += 1
         if verdict.doubt:
             self._stats["doubted"] += 1
         suspect = self._health.tally(family.host).add(item, body)

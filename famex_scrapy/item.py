@@ -11,6 +11,7 @@ from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
 from famex_scrapy.body import Body
 from famex_scrapy.methods.confidence import confidence_of
+from famex_scrapy.methods.obstacles import WHY_EMPTY
 from famex_scrapy.options import Options
 from famex_scrapy.page.text import tidy, without_controls
 
@@ -89,11 +90,13 @@ class BodyItem(Item):
     entries = Field()
     linked_data = Field(serializer=json_where_flat)
     parts = Field()
+    obstacle = Field()
 
 
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
     verdict, content, fields, kind = body.verdict, body.content, body.fields, body.kind
-    error = verdict.refusal or (verdict.why_empty or _NO_BODY if kind == "empty" else None)
+    why_empty = WHY_EMPTY.get(verdict.obstacle or "") or verdict.why_empty or _NO_BODY
+    error = verdict.refusal or (why_empty if kind == "empty" else None)
     if missing := verdict.missing_parts:
         error = f"the article lacks {len(missing)} of its parts, the first being {missing[0]}"
     values: dict[str, object] = {
@@ -115,6 +118,7 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
         "confidence": confidence_of(body),
         "properties": dict(fields.properties),
         "change": None,
+        "obstacle": verdict.obstacle,
     }
     if options.wanted or options.join_pages:
         values |= {name: _OPTIONAL_FIELDS[name](body) for name in options.wanted}

@@ -19,7 +19,7 @@ DROPPABLE = ("duplicate", "listing", "empty", "unchanged")
 ITEM_FIELDS = (
     *("url", "family", "kind", "title", "published", "author", "source", "language", "text"),
     *("pictures", "attachments", "method", "duplicate_of", "similarity", "error", "confidence"),
-    *("properties", "change", "parts"),
+    *("properties", "change", "parts", "obstacle"),
 )
 _FILLABLE = ", ".join((*ITEM_FIELDS, *FORMATS[1:]))
 _PREFIX = "FAMEX_"

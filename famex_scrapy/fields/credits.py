@@ -54,7 +54,8 @@ _MOST_WORDS, _LONGEST_NAME, _LONGEST_BYLINE = 5, 50, 400
 _VALUE_END = (
     rf"(?=\s*(?:$|[|｜【\[\]】]|\d{{2,4}}[-/.年]\d|(?:{words.LABEL_SUBJECTS})?(?:{words.CREDIT_LABELS})"
     rf"\s*[:：]|(?:{words.LABEL_ACTS}|{words.OTHER_LABELS})[^\s:：]{{0,3}}\s*[:：\d(（]"
-    r"|(?<=\s)[^\s:：]{1,12}\s?[:：]|\n))"
+    r"|(?<=\s)[^\s:：]{1,12}\s?[:：]|\n|"
+    rf"{words.FONT_BUTTONS}))"
 )
 _VALUE = rf"\s*[:：][^\S\n]*([^:：\n]{{0,60}}?){_VALUE_END}"
 _AUTHOR = re.compile(rf"(?:{words.AUTHOR_LABELS}){_VALUE}")
@@ -62,7 +63,7 @@ _SOURCE = re.compile(rf"(?:{words.SOURCE_LABELS}){_VALUE}")
 _BY = re.compile(
     rf"(?:(?:^|\b(?i:{words.WRITTEN})\b[^\n]{{0,40}}?\s|[|·•\d]\s)[Bb][Yy]"
     rf"|(?:^|[|·•\d,–-]\s)(?i:{BEFORE_NAME})(?=:?\s+[^\W\da-z])|^(?:Text|Interview|Words|From)(?=:)):?\s+"
-    r"([^\W\d][^\n]{1,160})",
+    r"(?![^\n]{1,20}:$)([^\W\d][^\n]{1,160})",  # "By length:" is a label
     re.M,
 )
 _TWO_WORDS = re.compile(r"[A-Za-zÀ-ӿ]:?\s+[^\W\d]")

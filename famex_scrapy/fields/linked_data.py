@@ -39,11 +39,27 @@ class LinkedData:
         if len(headlines) > 2:
             texts = [thing for thing in texts if str(thing.get("headline")) in tree.title]
         self._own = texts + pages
+        self._products = [t for t in things if _has_type(t, ("Product", "ProductGroup"))]
 
     def texts(self, key: str) -> Iterator[str]:
         """Yield what each of the page's own things says, the likeliest first."""
         for thing in self._own:
             yield from self._texts(thing, key)[:1]
+
+    def offer(self) -> dict[str, str]:
+        """Return the terms on which the page's one product is sold, or its first variant."""
+        if len({str(product.get("name")) for product in self._products}) != 1:
+            return {}
+        variants = [*self._products, *self._values(self._products[0], "hasVariant")[:1]]
+        offers = (*self._values(v, "offers") for v in variants if isinstance(v, dict))
+        terms: Thing = {}
+        for offer in islice((offer for offer in offers if isinstance(offer, dict)), 1):
+            details = self._values(offer, "priceSpecification")[:1]
+            terms = {**d for d in details if isinstance(d, dict)} | offer
+            terms.setdefault("price", terms.get("lowPrice"))
+        return {
+            key: str(value) for key, value in terms.items() if isinstance(value, str | int | float)
+        }
 
     def authors(self) -> list[tuple[str, bool]]:
         """Return each author's name, and whether it is an organisation."""

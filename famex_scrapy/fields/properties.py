@@ -35,7 +35,7 @@ _COUNTER_OR_BUTTON = re.compile(
     re.I,
 )
 _AROUND_VALUE = " |｜[]【】/,，;；"
-_BUTTONS = re.compile(rf"[\s【\[|]+(?:{words.BUTTONS}|大\W*中\W*小).*")
+_BUTTONS = re.compile(rf"[\s【\[|]+(?:{words.BUTTONS}|{words.FONT_BUTTONS}).*|{words.BARE_COUNTER}")
 # A box's selector may find a row of each property, but no box is longer than this in characters.
 _MOST_BOXES, _LONGEST_BOX = 30, 6000
 

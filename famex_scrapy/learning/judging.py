@@ -16,6 +16,7 @@ from famex_scrapy.learning.roles import distances, headline_scores, line_scores
 from famex_scrapy.learning.sample import Sample
 from famex_scrapy.learning.table import BlockTable
 from famex_scrapy.page.parser import CODE_TAGS, HEADING_TAGS
+from famex_scrapy.page.text import ending_key
 from famex_scrapy.template.cutting import EDGE_DEPTH
 
 _SURE_HEADLINE = 0.5
@@ -28,6 +29,7 @@ _NO_EDGE_LINES = HEADING_TAGS | CODE_TAGS | {"th", "dt", "dd", "li"}
 _ASIDE_SHARE = 0.15
 # How far below its named wrapper the text of a box, and of a table or a comment, may stand.
 _LEVELS_OF_A_BOX, _LEVELS_OF_A_TABLE = 3, 4
+_DOUBTFUL = 0.2
 _BESIDE_THE_BODY = ("comments", "replies", "side", "footer", "related", "offer", "consent")
 
 
@@ -100,7 +102,15 @@ def _repeated_edges(page: SlottedPage, features: Features, is_body: Flags) -> di
     # A line right beside the body may share its container, and have no selector to drop it by.
     before, after = range(blocks[0])[-_BESIDE:], range(blocks[-1] + 1, len(is_body))[:_BESIDE]
     beside = (at for at in (*before, *after) if page.rarity.common[at] > 0.5 and is_notice[at])
-    return {table.keys[at]: 0 for at in beside} | {
+    # A notice under every body may have the day or the section in it. Unlike prose, it has links.
+    notices = [
+        ending_key(table.texts[at])
+        for at in (*blocks[-_BESIDE:], *after)
+        if 0 < table.linked[at] < 0.9
+    ]
+    return dict.fromkeys(
+        [*(n for n in notices if n[0] == "…"), *(table.keys[at] for at in beside)], 0
+    ) | {
         table.keys[at]: 0 if is_notice[at] else int(table.measures.size[at])
         for at in edges
         if page.rarity.counts[at] > 1
@@ -150,7 +160,11 @@ def _with_enclosed(page: SlottedPage, features: Features, probability: Floats) -
     is_like_body = (features["like_core"] > 0) | (features["below_table"] <= _LEVELS_OF_A_TABLE)
     is_enclosed = is_like_body & (outside == 0) & (features["narrow_depth"] > 0)
     is_enclosed &= (features["own_pointing"] < 0.5) & (features["own_common"] > 0.3)
-    # A command that every page shows is still a command.
     beside = np.min([features[f"below_{hint}"] for hint in _BESIDE_THE_BODY], axis=0)
+    # So is a doubtful box of the page's own text, such as a recipe's ingredients or a quoted post.
+    is_plain = np.minimum(beside, features["below_caption"]) > _LEVELS_OF_A_TABLE
+    is_own = (features["own_pointing"] < 0.5) & (features["own_common"] == 0) & is_plain
+    is_enclosed |= is_own & (outside == 0) & (probability > _DOUBTFUL)
+    # A command that every page shows is still a command.
     is_code = page.slots.has_tag(CODE_TAGS) & (beside > 2 * _LEVELS_OF_A_TABLE)
     return np.where(is_enclosed | is_code, np.maximum(probability, 0.5), probability)

@@ -31,6 +31,8 @@ _READ_ON_PARTS = ("ead more", "ead More", "ontinue reading", "阅读全文", "�
 
 
 def listing_probability(table: BlockTable, dictionary: Dictionary) -> float:
+    if table.is_product:
+        return 0.0
     features = listing_features(table, dictionary)
     # A short note that points nowhere is no listing, whatever its URL looks like.
     if features["closed"] >= 1 > features["links"] and features["own_blocks"] <= _BLOCKS_OF_A_NOTE:

@@ -12,6 +12,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from famex_scrapy.fields.products import product_facts
 from famex_scrapy.learning import Flags, Floats, Integers
 from famex_scrapy.learning.measures import TextMeasures, measure
 from famex_scrapy.learning.slots import Outline, outline
@@ -64,6 +65,7 @@ class BlockTable:
     url: str
     title: str
     meta: dict[str, str]
+    is_product: bool
     has_pager: bool  # sought only where the URL is worded like a listing's
 
 
@@ -121,6 +123,7 @@ def block_table(page: ParsedPage) -> BlockTable:
         url=url,
         title=tree.title,
         meta=tree.meta,
+        is_product=bool(product_facts(tree, tree.body.find("h1"))),
         has_pager=has_index_url(url) and find_pager(tree.body, url, tree.base_url) is not None,
     )
 

@@ -12,6 +12,7 @@ from famex_scrapy.fields.linked_data import objects
 from famex_scrapy.methods.auto import AutoMethod
 from famex_scrapy.methods.dictionary import DictionaryMethod
 from famex_scrapy.methods.method import Method, PageLoader, Wait
+from famex_scrapy.methods.obstacles import Obstacles
 from famex_scrapy.methods.punctuation import PunctuationMethod
 from famex_scrapy.methods.scripted import scripted_body
 from famex_scrapy.methods.selected import apply_selectors, selectors_for, with_selected
@@ -37,9 +38,16 @@ _FRAME_TAG = re.compile(r"<i?frame\s", re.I)
 class Extraction:
     """None of its calls raises over a page: that page's body is a refusal."""
 
-    def __init__(self, options: Options, store: Store, stats: Counter[str]) -> None:
+    def __init__(
+        self,
+        options: Options,
+        store: Store,
+        stats: Counter[str],
+        known_length: Callable[[str], int],
+    ) -> None:
         self._options, self._stats = options, stats
         self.method = _METHODS[options.method](options, store)
+        self._obstacles = Obstacles(options.wanted, known_length)
 
     def parse(self, page: Page) -> tuple[ParsedPage, Navbar]:
         try:
@@ -57,7 +65,11 @@ class Extraction:
             return Body(Verdict(refusal=page.page.refusal))
         try:
             outcome = self.method.take(page, family) or _blank(page.clean_tree)
-            return self._completed(outcome, page, family) if isinstance(outcome, Body) else outcome
+            if isinstance(outcome, Body):
+                return self._completed(outcome, page, family)
+            if outcome.fingerprint is not None:
+                self._obstacles.note_held(page.url, outcome.fingerprint)
+            return outcome
         except Exception as error:
             return Body(Verdict(refusal=_refusal(page.url, error)))
 
@@ -85,6 +97,7 @@ class Extraction:
         if options.selectors and (selectors := selectors_for(family.host, options.selectors)):
             body = with_selected(body, page, selectors, options.wanted)
             self._stats["selector_misses"] += bool(body.verdict.missed_selectors)
+        body = self._obstacles.judged(body, page)
         title, languages = body.fields.title, family.languages
         language, is_sure = language_of(body.content.blocks, title, page, languages)
         if is_sure and language:
@@ -106,6 +119,8 @@ def _blank(tree: Tree) -> Body:
         why = "the page has no text, only a frame. Request the page that the frame shows"
     elif "url" in tree.meta.get("refresh", "").lower():
         why = "the page has no text, and only redirects. Request the page that it leads to"
+    elif tree.root.find("script") and not tree.body.find("img"):
+        return Body(Verdict(obstacle="javascript"), fields=Fields(tree.title or None))
     return Body(Verdict(why_empty=why), fields=Fields(tree.title or None))
 
 

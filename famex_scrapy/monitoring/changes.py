@@ -34,6 +34,10 @@ class Changes:
             return "unchanged", None
         return "changed" if stored else "new", visit.version().to_bytes()
 
+    def known_length(self, url: str) -> int:
+        stored = self._store.version(page_key(url))
+        return Version.from_bytes(stored).length if stored else 0
+
     def delivered(self, url: str, version: bytes) -> None:
         self._unconfirmed.save_versions({page_key(url): version})
 

@@ -17,13 +17,14 @@ from xxhash import xxh3_64_intdigest, xxh32_digest, xxh32_intdigest
 
 from famex_scrapy.body import Body
 from famex_scrapy.page.links import DOCUMENT_NAME
-from famex_scrapy.vocabulary import COUNTERS
+from famex_scrapy.vocabulary import BARE_COUNTER, COUNTERS
 
 # A counter or a relative time, on a line that is no sentence. The label may have a block to itself.
 _COUNTER = re.compile(
     rf"(?:(?:{COUNTERS})[\s:：(（\[]{{0,4}}\d[\d,.]*[k万]?"
     rf"|\d[\d,.]{{0,12}}[k万]? ?[次人]?(?:{COUNTERS}|[a-z]{{3,7}} ago"
-    r"|(?:秒|分钟|小时|天|周|个月)前))"
+    r"|(?:秒|分钟|小时|天|周|个月)前)"
+    rf"|{BARE_COUNTER})"
     r"(?=[^\n。]{0,100}(?<![.!?])$)",
     re.I | re.M,
 )

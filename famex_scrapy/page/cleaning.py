@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from turbohtml.clean import strip_comments_node
 
-from famex_scrapy.page import visibility
+from famex_scrapy.page import intrusions, visibility
 from famex_scrapy.page.blocks import excerpt
 from famex_scrapy.page.limits import check_contents, check_elements
 from famex_scrapy.page.notation import code, footnotes, formulas
@@ -23,7 +23,7 @@ from famex_scrapy.page.tree import Tree
 from famex_scrapy.page.visibility import MAYBE_HIDDEN, NO_TEXT
 
 _TELLING_TAGS = (*NO_TEXT, *CODE_TAGS, *formulas.SIGNAL_TAGS, "code", "sup", "sub", "img", "a")
-_TELLING_TAGS += ("thead", "tfoot")
+_TELLING_TAGS += ("thead", "tfoot", "aside", "blockquote")
 _TAGS_TO_CLEAN = (*NO_TEXT, *formulas.SIGNAL_TAGS, "sup", "sub")
 _MAY_NEED_CLEANING = Sought(f"{MAYBE_HIDDEN.selectors},{formulas.SIGNS.selectors}")
 _TAG = attrgetter("tag")
@@ -77,6 +77,11 @@ def clean(body: Element, tree: Tree) -> dict[str, Element]:
     if body == tree.body:
         tree.hidden = [string for node in removed for string in node.stripped_strings]
     check_contents(body, tree.html)
+    intrusions.remove_advert_labels(body)
+    intrusions.remove_pull_quotes(body, classes, tags)
+    for offer in filter(intrusions.is_offer, intrusions.OFFERS.within(body, classes)):
+        tree.has_offer = True
+        offer.clear()
     if has_code:
         code.flatten_code(body, classes)
     mark_raw_tex(body, tree.html)

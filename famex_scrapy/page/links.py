@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 from itertools import islice
+from urllib.parse import parse_qsl, urljoin
 
 from famex_scrapy.page.frame import is_in_frame
 from famex_scrapy.page.parser import Element, attribute_reader
@@ -21,6 +22,12 @@ _TARGETS = attribute_reader("descendant::a/@href")
 # A notice's list of files stands at most this many levels above its container.
 _LEVELS_BESIDE = 4
 _AROUND_PAGES = f"{FRAME},header"
+_VIEWERS = ("iframe", "embed", "object", "script")
+_IN_A_CALL = re.compile(r"""["']([^"'\s<>+]*[\w%]\.pdf(?:\?[^"'\s<>]*)?)["']""", re.I)
+# In characters: a longer script is a library.
+_LONGEST_CALL = 3000
+# Cleaning empties scripts. One that names documents keeps them, quoted, in this attribute.
+SCRIPT_DOCUMENTS = "_documents"
 
 # A link around a picture enlarges it, or else makes it a teaser for another page.
 _PICTURE_LINK = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b|^#", re.I)
@@ -43,7 +50,11 @@ _NOT_THE_ARTICLES = f"{FRAME},[class*=avatar],[class*=author],[class*=logo],[cla
 
 
 def attachments_around(
-    containers: Sequence[Element], base_url: str, boilerplate: Container[str] = ()
+    containers: Sequence[Element],
+    base_url: str,
+    boilerplate: Container[str] = (),
+    *,
+    is_short: bool = False,
 ) -> list[Link]:
     """Return the documents linked from within *containers*, then those linked from beside them.
 
@@ -53,18 +64,44 @@ def attachments_around(
     for ancestor in islice(area.ancestors, _LEVELS_BESIDE):
         if isinstance(ancestor, Element):
             area = ancestor
-    if not (anchors := document_links(area)):
-        return []
+    targets = [(anchor, anchor.attr("href") or "") for anchor in document_links(area)]
+    # A short body may be only the caption of a document that stands beside it.
+    for root in [area] if is_short else containers:
+        for viewer in root.iter_elements(_VIEWERS):
+            targets += [(viewer, target) for target in shown_documents(viewer)]
     inside = set(containers)
     found: dict[str, tuple[bool, Link]] = {}
-    for anchor in anchors:
-        target, is_inside = anchor.attr("href") or "", not inside.isdisjoint(anchor.ancestors)
+    for anchor, target in targets:
+        is_inside = not inside.isdisjoint(anchor.ancestors)
         is_shared = file_key(target) in boilerplate
         if is_inside or not (is_shared or is_in_frame(anchor, containers[0], frame=_AROUND_PAGES)):
             if url := absolute_url(base_url, target):
                 _, link = found.setdefault(url, (is_inside, {"url": url, "label": ""}))
-                link["label"] = link["label"] or tidy(anchor.text or anchor.attr("title") or "")
+                label = (anchor.tag == "a" and anchor.text) or anchor.attr("title") or ""
+                link["label"] = link["label"] or tidy(label)
     return [link for _, link in sorted(found.values(), key=lambda pair: not pair[0])]
+
+
+def shown_documents(viewer: Element) -> list[str]:
+    """Return the documents that a frame, a plug-in or a script's call shows in the page."""
+    if viewer.tag == "script":
+        source = viewer.attr(SCRIPT_DOCUMENTS) or viewer.text
+        return (
+            _IN_A_CALL.findall(source)
+            if len(source) < _LONGEST_CALL and ".pdf" in source.lower()
+            else []
+        )
+    address = viewer.attr("src") or viewer.attr("data") or viewer.attr("data-src") or ""
+    # A viewer has the document's address in its query, relative to its own.
+    query = address.partition("?")[2].partition("#")[0]
+    if named := [
+        value
+        for _, value in parse_qsl(query[:_LONGEST_CALL])
+        if "/" in value and _EXTENSION.search(value.lower())
+    ]:
+        return [urljoin(address, named[0]) if named[0][0] == "." else named[0]]
+    is_document = _EXTENSION.search(address.lower()) or viewer.attr("type") == "application/pdf"
+    return [address.partition("#")[0]] if address and is_document else []
 
 
 def document_links(area: Element) -> list[Element]:

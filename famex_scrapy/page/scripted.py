@@ -86,9 +86,14 @@ def _use_picture(fallback: Element, image: Element) -> None:
 
 
 def _own_text(root: Element) -> str:
+    return "".join(own_strings(root))
+
+
+def own_strings(root: Element) -> list[str]:
+    """Return what stands outside the frame, the headline and all links."""
     own = deepcopy(root)
     for part in own.select(_NOT_THE_PAGES_OWN):
         # A class such as "has-sidebar" may stand on a wrapper of the whole page.
         if part.tag not in {"div", "section", "main", "article"} or not part.select_one(_MAIN):
             part.clear()
-    return "".join(own.stripped_strings)
+    return list(own.stripped_strings)

@@ -19,7 +19,7 @@ _UNSTABLE = re.compile(
     r"\d{3}|^(?:category|tag|postid|format|status|has|is|depth)-"
     r"|^(?:active|alt|cur|current|even|first|last|odd|on|selected|clearfix|cf|clear)$"
 )
-_NUMBERED_PARTS = frozenset({"p", "li", "h2", "h3", "h4", "tr", "span"})
+_NUMBERED_PARTS = frozenset({"p", "li", "h2", "h3", "h4", "tr", "span", "article"})
 # More classes than this describe looks, not roles.
 _MOST_CLASSES = 3
 _MOST_READ = 40

@@ -32,6 +32,8 @@ _ENDING_SET = frozenset(ENDINGS)
 LONGEST_KEY = 64
 # No text has this character, so a key that starts with it is no string of a page.
 NOT_TEXT = "\0"
+# In bytes.
+_ENDING_SIZE, _LONGEST_NOTICE = 56, 450
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _NUMBER = re.compile(r"\d+")
 
@@ -103,6 +105,12 @@ def masked_key(text: str) -> str:
     if len(text) > LONGEST_KEY:
         return exact_key(text)
     return text if ends_sentence(text) else _NUMBER.sub("0", text)
+
+
+def ending_key(text: str) -> str:
+    """Let lines be one that end alike, whatever date or name they start with."""
+    is_notice = _ENDING_SIZE < size_of(text) <= _LONGEST_NOTICE
+    return "…" + masked(text)[-_ENDING_SIZE:].decode(errors="ignore") if is_notice else text
 
 
 def masked(line: str) -> bytes:

@@ -28,7 +28,7 @@ class Tree:
     A clean tree is never changed again.
     """
 
-    is_clean = is_used_up = asks_for_scripts = False
+    is_clean = is_used_up = asks_for_scripts = has_offer = False
 
     def __init__(self, url: str, html: str) -> None:
         check_source(html)

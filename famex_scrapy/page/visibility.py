@@ -6,6 +6,7 @@ from copy import copy
 from functools import cached_property
 from itertools import islice
 
+from famex_scrapy.page.links import SCRIPT_DOCUMENTS, shown_documents
 from famex_scrapy.page.parser import EMBED_TAGS, HEADING_TAGS, Element, Node, Sought
 from famex_scrapy.page.styles import BY_STYLE
 from famex_scrapy.page.text import count_full_stops, size_of
@@ -57,6 +58,8 @@ _HEADINGS = HEADING_TAGS | {"dt"}
 def empty_non_text(body: Element) -> None:
     """Elements are emptied in place, so that `:nth-of-type` counts as in the page's source."""
     for element in list(body.iter_elements(NO_TEXT)):
+        if element.tag == "script" and (documents := shown_documents(element)):
+            element.attrs[SCRIPT_DOCUMENTS] = str(documents)
         if element.tag != "button":
             element.clear()
         elif not _is_heading_button(element):

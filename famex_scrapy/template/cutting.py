@@ -12,7 +12,7 @@ from famex_scrapy.page.notation.footnotes import MARK, NOTE, NOTE_LABEL
 from famex_scrapy.page.pager import may_lead_to_a_part, remove_pager
 from famex_scrapy.page.parser import Element
 from famex_scrapy.page.styles import mark_hidden
-from famex_scrapy.page.text import ends_sentence, masked_key, only_letters, size_of
+from famex_scrapy.page.text import ending_key, ends_sentence, masked_key, only_letters, size_of
 from famex_scrapy.template.template import Match
 
 # A link to "#" is opened by a script. Other such links stay on the page.
@@ -95,7 +95,10 @@ def trim_edges(blocks: list[str], headline: Headline, found: Match) -> Edges:
     unused = set(template.edge_shapes or ())
 
     def is_trimmed(line: str, *, at_start: bool) -> bool:
-        if template.edge_lines and masked_key(line) in template.edge_lines:
+        keys = (
+            (masked_key(line), "" if at_start else ending_key(line)) if template.edge_lines else ()
+        )
+        if not template.edge_lines.isdisjoint(keys):
             reasons[line] = "at the edge of nearly every body"
         elif (unused or template.edge_shapes is None) and (shape := line_shape(line, at_start)):
             # The site has one such line a page, so a second one is the body's own.

@@ -80,7 +80,7 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
         checked,
         answers if template.sources is None else None,
         misses_a_field(fields, checked.strays, template),
-        listing_shape(found, cut, content),
+        None if "price" in fields.properties else listing_shape(found, cut, content),
         thread,
     )
 

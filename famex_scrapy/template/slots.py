@@ -9,6 +9,7 @@ from famex_scrapy.fields.clues import Clues
 from famex_scrapy.fields.credits import CREDIT_LABEL
 from famex_scrapy.fields.dates import read_date
 from famex_scrapy.fields.lines import credit_lines, is_date_line, is_elsewhere
+from famex_scrapy.fields.products import product_facts
 from famex_scrapy.fields.sources import read_credits
 from famex_scrapy.fields.titles import Headline
 from famex_scrapy.page.cleaning import readable
@@ -20,6 +21,7 @@ from famex_scrapy.template.template import Match, Template
 _STRINGS_OF_A_LINE = 16
 _PARTS_OF_A_LINE = 6
 _LINE_LENGTH = 300
+_LINES_OF_A_CAPTION = 3
 
 
 def read_fields(
@@ -45,7 +47,9 @@ def read_fields(
     if template.property_boxes:
         boxed = properties.in_boxes(tree, template.property_boxes, template.labels, title)
         stated = properties.merged(boxed, stated)
-    files = attachments_around(found.containers, tree.base_url, template.site.boilerplate)
+    stated |= clues.ask("the price of a product", lambda c: product_facts(tree, c.headline)) or {}
+    is_short, boilerplate = len(kept) <= _LINES_OF_A_CAPTION, template.site.boilerplate
+    files = attachments_around(found.containers, tree.base_url, boilerplate, is_short=is_short)
     return Fields(title, **credits, properties=stated, attachments=files)
 
 
