@@ -25,6 +25,7 @@ from famex_scrapy.page.page import Page, ParsedPage
 FOLDER_WEIGHTS = {
     "sites": 12.0,
     "varied": 12.0,
+    "wide": 12.0,
     "threads": 5.0,
     "threads-people": 2.0,
     "news": 4.0,
@@ -158,6 +159,7 @@ def _headline_rows(
 
 
 def _listing_rows(pages: list[_Labelled], weight: float, chance: random.Random) -> Iterator[Rows]:
+    pages = [found for found in pages if not found.table.is_product]  # no model is asked then
     listings = [found for found in pages if found.page["kind"] == "listing"]
     # Whether a shop's collection is a listing is a matter of taste, so it teaches neither.
     others = [found for found in pages if found.page["kind"] not in {"listing", "collection"}]

@@ -17,8 +17,7 @@ from famex_scrapy.learning.forest import forest
 
 # The folders on which `confidence` is fitted and judged.
 SCORED_FOLDERS = (*WHOLE_SITES, "news", "single")
-# The folders to read for that. The forests are not fitted on `wide`.
-ALL_FOLDERS = (*FOLDER_WEIGHTS, "wide")
+ALL_FOLDERS = tuple(FOLDER_WEIGHTS)
 CONFIDENCE_MODELS = ("confidence_template", "confidence_plain")
 
 

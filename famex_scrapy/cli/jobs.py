@@ -2,11 +2,13 @@
 
 import logging
 import multiprocessing
+import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,11 +48,25 @@ class _Process:
 
     def call(self, function: Callable[..., Reply], *arguments: Any) -> Future[Reply]:
         try:
-            return self.pool.submit(function, *arguments)
+            with _ctrl_c_deferred():  # the first call starts the process, which inherits that
+                return self.pool.submit(function, *arguments)
         except BrokenProcessPool as error:
             failed: Future[Reply] = Future()
             failed.set_exception(error)
             return failed
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A process ignores Ctrl-C only after its imports, and would die of one until then."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @dataclass(slots=True)

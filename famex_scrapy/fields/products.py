@@ -34,7 +34,7 @@ def product_facts(tree: Tree, headline: Element | None) -> dict[str, str]:
     facts = _stated(tree)
     if "price" not in facts and headline:
         facts = _shown(tree, headline) | facts
-    return facts if "price" in facts else {}
+    return facts if facts.get("price", "").strip("0.") else {}  # 0 stands for "on request"
 
 
 def _stated(tree: Tree) -> dict[str, str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from famex_scrapy import vocabulary as words
 from famex_scrapy.page.blocks import read_blocks
 from famex_scrapy.page.cleaning import readable
-from famex_scrapy.page.text import masked
+from famex_scrapy.page.text import count_full_stops, masked
 from famex_scrapy.page.tree import Tree
 
 # In characters.
@@ -135,9 +135,12 @@ def in_boxes(
             if len(element.text) <= _LONGEST_BOX:
                 blocks = read_blocks(readable(element, tree)).texts
                 pairs = list(read_pairs([text for text in blocks if text != title], labels))
-                # A rarer label counts in the company of a usual one.
-                if any(pair.label in labels for pair in pairs):
-                    for pair in pairs:
+                # A rarer label counts among usual ones. "She said: It is done." is no property.
+                usual = [pair for pair in pairs if pair.label in labels]
+                is_table = 3 * len(usual) >= len(pairs) and 4 * len(pairs) >= len(blocks)
+                for pair in pairs if is_table else usual:
+                    is_field = pair.label in labels and pair.first != pair.last
+                    if is_field or not count_full_stops(pair.value):
                         found.setdefault(pair.label, pair.value)
     return found
 

@@ -161,10 +161,12 @@ def _with_enclosed(page: SlottedPage, features: Features, probability: Floats) -
     is_enclosed = is_like_body & (outside == 0) & (features["narrow_depth"] > 0)
     is_enclosed &= (features["own_pointing"] < 0.5) & (features["own_common"] > 0.3)
     beside = np.min([features[f"below_{hint}"] for hint in _BESIDE_THE_BODY], axis=0)
-    # So is a doubtful box of the page's own text, such as a recipe's ingredients or a quoted post.
+    # So is a lone page's doubtful box, such as a recipe's ingredients or a quoted post.
     is_plain = np.minimum(beside, features["below_caption"]) > _LEVELS_OF_A_TABLE
-    is_own = (features["own_pointing"] < 0.5) & (features["own_common"] == 0) & is_plain
-    is_enclosed |= is_own & (outside == 0) & (probability > _DOUBTFUL)
+    is_box = is_plain & (features["own_pointing"] < 0.5) & (outside == 0) & (features["peers"] < 2)
+    probability = np.where(
+        is_box & (probability > _DOUBTFUL), np.maximum(probability, 0.7), probability
+    )
     # A command that every page shows is still a command.
     is_code = page.slots.has_tag(CODE_TAGS) & (beside > 2 * _LEVELS_OF_A_TABLE)
     return np.where(is_enclosed | is_code, np.maximum(probability, 0.5), probability)

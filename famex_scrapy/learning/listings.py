@@ -1,6 +1,7 @@
 """Tell a listing, which mainly points to other pages, from a page with content of its own."""
 
 import re
+from collections import Counter
 from itertools import compress, islice, repeat
 
 import numpy as np
@@ -12,7 +13,7 @@ from famex_scrapy.learning.hints import CUT_SHORT
 from famex_scrapy.learning.rarity import rarity_of
 from famex_scrapy.learning.table import BlockTable
 from famex_scrapy.page.parser import HEADING_TAGS
-from famex_scrapy.page.urls import has_index_url, path_of
+from famex_scrapy.page.urls import absolute_url, has_index_url, path_of, url_shape
 from famex_scrapy.vocabulary import FRAME_TAGS
 
 # In bytes: a link label this long is a headline rather than a menu item.
@@ -24,6 +25,13 @@ _BLOCKS_OF_A_NOTE = 4
 _INDEX_FILE = re.compile(r"/(?:(?:index|default|list|main)[^/]*)?$", re.I)
 _HEADING, _ITEM, _CELL, _CODE = range(1, 5)
 _TAG_KINDS = dict.fromkeys(HEADING_TAGS, _HEADING) | {"li": _ITEM, "td": _CELL, "pre": _CODE}
+_MOST_SHAPED = 40
+_MOSTLY = 0.7
+_CUT_SHORT = re.compile(r"…|\.\.\.")
+_NAMED_LISTING = re.compile(
+    r"CollectionPage|ItemList|\b(?:archive|category|tax-|search-results|ns-14|ns-special|blog\b)"
+)
+_NAMED_SINGLE = re.compile(r"Article|Posting|\b(?:single|ns-0)\b")
 _SERIAL = re.compile(r"\d+")
 _PAGER = re.compile(r"下一?[页頁]|[尾末]页|共 ?0 ?[条页]|0/0|次へ|다음|Next [»Pp]|Older [Pp]|0 0 0")
 _BYLINE_PARTS = ("来源：", "来源:", "作者：", "发布时间", "编辑：", "一篇")
@@ -41,6 +49,9 @@ def listing_probability(table: BlockTable, dictionary: Dictionary) -> float:
     is_text = features["closed"] >= 2 and 2 * features["prose_size"] > features["own_size"]
     if table.has_pager and is_text and features["longest_list"] < _FEWEST_ENTRIES:
         features["index_word"] = False
+    # Teasers that break off and link to their articles are a listing, however few they are.
+    if features["teasers"] > _MOSTLY:
+        return _MOSTLY
     return logistic("listing", features)
 
 
@@ -74,6 +85,7 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
     short = "\0".join(compress(table.keys, (size < 3 * _HEADLINE_SIZE).tolist()))
     dated, is_link = table.dated, links > 0.3
     path, cut_short = path_of(table.url), sum(map(str.endswith, table.texts, repeat(CUT_SHORT)))
+    is_cut = np.array([_CUT_SHORT.search(text[-24:]) is not None for text in table.texts[1:]], bool)
     return {
         "peers": min(of_site.peers, 5),
         "own_size": own_size,
@@ -114,6 +126,29 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
         "index_file": _INDEX_FILE.search(path) is not None,
         "index_word": has_index_url(table.url),
         "longest_serial": max(map(len, _SERIAL.findall(path)), default=0),
+        "cards": (links * table.after_image).sum(),
+        "teasers": own[1:] @ (is_cut & (pointers > 0.3)[:-1]) / (own_size + 1),
+        "named_listing": _NAMED_LISTING.search(table.names) is not None,
+        "named_single": _NAMED_SINGLE.search(table.names) is not None,
+        "title_links": (table.titled * links).max(),
+        "plain_top_heading": max(((rarity - links) * heading * table.titled).max(), 0),
+        "query": "?" in path,
+        **_link_shapes(table, np.flatnonzero(is_link)[:_MOST_SHAPED].tolist()),
+    }
+
+
+def _link_shapes(table: BlockTable, blocks: list[int]) -> dict[str, float]:
+    """An article's links mostly lead to pages like itself, and a listing's to another kind."""
+    urls = {absolute_url(table.url, table.targets[at]) or "" for at in blocks if table.targets[at]}
+    shapes, own = Counter(map(url_shape, urls)), url_shape(table.url)
+    like, folder = shapes.pop(own, 0), _INDEX_FILE.sub("", path_of(table.url)).partition(".")[0]
+    below = sum(path_of(url).startswith(f"{folder}/") for url in urls)
+    return {
+        "like_links": like,
+        "like_share": like / (len(urls) + 1),
+        "unlike_share": max(shapes.values(), default=0) / (len(urls) + 1),
+        "below_share": below / (len(urls) + 1),
+        "depth": own.count("/"),
     }
 
 

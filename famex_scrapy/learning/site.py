@@ -1,14 +1,14 @@
 """What one host has taught. Only the methods of `Site` change it, and `sites.py` saves it."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, Self
 
 from famex_scrapy.fields.sources import SOURCES
 from famex_scrapy.template.check import Doubt
-from famex_scrapy.template.reading import Reading
+from famex_scrapy.template.reading import PageShape, Reading
 from famex_scrapy.template.template import PostSelectors, SiteFacts, Template
 
 # Every page is a sample until six full pages have taught the template. Each further one makes the
@@ -48,7 +48,7 @@ class Track:
     answers: Counter[str] = field(default_factory=Counter)  # how often each source answered there
     # For each shape of a page: how many were judged, and their least and greatest probability of
     # being a listing. Not stored.
-    verdicts: dict[Hashable, tuple[int, float, float]] = field(default_factory=dict)
+    verdicts: dict[PageShape, tuple[int, float, float]] = field(default_factory=dict)
 
     def is_trusted(self, quorum: int) -> bool:
         return self.template.support - self.doubts >= quorum
@@ -68,9 +68,12 @@ class Track:
     def may_search(self) -> bool:
         return self.searched < _FREE_SEARCHES or self.passed % _PAGES_A_SEARCH == 0
 
-    def known_verdict(self, shape: Hashable) -> float | None:
+    def known_verdict(self, shape: PageShape) -> float | None:
         """Return the probability that a page of this *shape* is a listing, if others agree."""
         pages, least, most = self.verdicts.get(shape, (0, 0, 0))
+        if shape.is_plain:  # one clear article speaks for all
+            is_clear = least < _SURE_ARTICLE if pages else len(self.verdicts) >= _MOST_SHAPES
+            return 0.0 if is_clear else None
         sure_article = _SURE_ARTICLE * (1 + (pages >= 2 * _ENOUGH_ALIKE))
         is_clear = pages >= _ENOUGH_ALIKE and (most < sure_article or least > _SURE_LISTING)
         return (least + most) / 2 if is_clear else None
@@ -114,7 +117,7 @@ class Site:
             self.date_orders[reading.thread.date_order] += 1
             self._share(date_order=self.date_orders.most_common(1)[0][0])
 
-    def note_verdict(self, track: Track, shape: Hashable, probability: float) -> None:
+    def note_verdict(self, track: Track, shape: PageShape, probability: float) -> None:
         pages, least, most = track.verdicts.get(shape, (0, 1.0, 0.0))
         if pages or len(track.verdicts) < _MOST_SHAPES:
             track.verdicts[shape] = pages + 1, min(least, probability), max(most, probability)

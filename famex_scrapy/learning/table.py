@@ -28,7 +28,8 @@ from famex_scrapy.vocabulary import AUTHOR_MARKS, DATE_LIKE, USER_MARKS
 
 # A block of more text nodes than this is a styled paragraph, not a line of labels and values.
 _MOST_PIECES = 12
-_MOST_HIDDEN = 300
+_MOST_HIDDEN, _MOST_TARGETS = 300, 600
+_TYPE = re.compile(r'"@type"\s*:\s*"(\w+)')
 _ITALIC, _BOLD, _LABEL, _TIME, _AUTHOR = (1 << bit for bit in range(5))
 _STYLES = dict.fromkeys(("em", "i", "small", "cite"), _ITALIC)
 _STYLES |= {"b": _BOLD, "strong": _BOLD, "label": _LABEL, "time": _TIME}
@@ -53,6 +54,7 @@ class BlockTable:
     pointing: Floats  # the share that is in links to other pages of the site
     documents: Floats  # the share that is in links to documents
     opens_with_link: Flags  # to another page
+    targets: list[str]  # of its first link to another page, or else ""
     after_image: Flags  # one stands between the block before and its own end
     italic: Floats  # the share of its text in <em> or <i>
     bold: Floats
@@ -65,6 +67,7 @@ class BlockTable:
     url: str
     title: str
     meta: dict[str, str]
+    names: str  # the classes of <body>, and the types in its JSON-LD
     is_product: bool
     has_pager: bool  # sought only where the URL is worded like a listing's
 
@@ -101,6 +104,9 @@ def block_table(page: ParsedPage) -> BlockTable:
     is_first[list(dict(zip(reversed(keys), reversed(range(count)), strict=True)).values())] = True
     files = [e.attr("href") or "" for e, kind in kinds.items() if kind == LinkKind.DOCUMENT]
     files += map(image_source, tree.body.iter_elements("img"))
+    targets = [""] * count
+    for at in np.flatnonzero(kind == LinkKind.PAGE)[:_MOST_TARGETS][::-1].tolist():
+        targets[block_of[at]] = (parents[at].closest("a") or parents[at]).attr("href") or ""
     return BlockTable(
         texts=blocks.texts,
         keys=keys,
@@ -112,6 +118,7 @@ def block_table(page: ParsedPage) -> BlockTable:
         pointing=share(kind == LinkKind.PAGE),
         documents=share(kind == LinkKind.DOCUMENT),
         opens_with_link=kind[firsts] == LinkKind.PAGE,
+        targets=targets,
         after_image=np.bincount([at for at, _ in blocks.images], minlength=count + 1)[:-1] > 0,
         italic=within(_ITALIC),
         bold=within(_BOLD),
@@ -123,6 +130,7 @@ def block_table(page: ParsedPage) -> BlockTable:
         url=url,
         title=tree.title,
         meta=tree.meta,
+        names=" ".join([tree.body.attr("class") or "", *_TYPE.findall("".join(tree.json_ld))]),
         is_product=bool(product_facts(tree, tree.body.find("h1"))),
         has_pager=has_index_url(url) and find_pager(tree.body, url, tree.base_url) is not None,
     )

@@ -121,13 +121,13 @@ class AutoMethod(Method):
         if reading.misses_a_field and track.may_search:
             reading = self._read(page, replace(track.template, sources=None)) or reading
         site.observe(track, reading, is_test=True)
-        probability, table = 0.0, None
-        if (shape := reading.listing_shape) is not None:
-            if (known := track.known_verdict(shape)) is None:
-                table = block_table(page)
-                known = listing_probability(table, self._sites.dictionary(host))
-                site.note_verdict(track, shape, known)
-            probability = known
+        probability, table = track.known_verdict(reading.shape), None
+        if "price" in reading.body.fields.properties:
+            probability = 0.0
+        elif probability is None:
+            table = block_table(page)
+            probability = listing_probability(table, self._sites.dictionary(host))
+            site.note_verdict(track, reading.shape, probability)
         if probability < _LISTING_IN_TEMPLATE and track.wants_sample(site.examined):
             finding = self._study.one_page(table or block_table(page), host)
             if finding.track and finding.listing_probability < LISTING:
@@ -178,6 +178,8 @@ class AutoMethod(Method):
             template = replace(finding.track.template, sources=None, site=site.facts)
             if own := self._read_own(page, template):
                 site.observe(finding.track, own, is_test=False)
+                if own.shape.is_plain:
+                    site.note_verdict(finding.track, own.shape, finding.listing_probability)
                 return self._body(page, host, finding.track, own, finding)
         is_listing = self._is_listing(finding.listing_probability, site, None)
         return self._listings.without_template(page, host, finding.listing_probability, is_listing)

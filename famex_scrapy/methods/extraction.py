@@ -67,8 +67,7 @@ class Extraction:
             outcome = self.method.take(page, family) or _blank(page.clean_tree)
             if isinstance(outcome, Body):
                 return self._completed(outcome, page, family)
-            if outcome.fingerprint is not None:
-                self._obstacles.note_held(page.url, outcome.fingerprint)
+            self._obstacles.note_held(page)
             return outcome
         except Exception as error:
             return Body(Verdict(refusal=_refusal(page.url, error)))

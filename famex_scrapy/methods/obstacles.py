@@ -15,8 +15,8 @@ from famex_scrapy.page import intrusions
 from famex_scrapy.page.page import ParsedPage
 from famex_scrapy.page.parser import Element, Text
 from famex_scrapy.page.scripted import own_strings
-from famex_scrapy.page.text import masked, size_of, tidy
-from famex_scrapy.page.urls import host_of, path_of
+from famex_scrapy.page.text import count_full_stops, size_of, tidy
+from famex_scrapy.page.urls import path_of
 
 WHY_EMPTY = {
     "blocked": "a firewall or a browser check answered in the page's place. Crawl more slowly",
@@ -34,6 +34,10 @@ _CHALLENGE = re.compile(
 )
 _LOG_IN_LINKS = "a:is([href*=login i],[href*=signin i],[href*=sign-in i],[href*=logon i])"
 _PAGE_NAME = re.compile(r"([^/?]+?)(?:/(?:index|default)\.\w+|/)?(?:\?(?:.*?id=(\w+))?.*)?$", re.I)
+_ID = re.compile(
+    r"\b(?=[a-f]{0,40}\d)(?=\d{0,40}[a-f])[\da-f]{6,}\b|\d\d:\d\d:\d\d|\d{9,}", re.I | re.A
+)
+_MOST_BLOCKS = 300
 # In bytes: the most that a wall says, if its headline names it; if not; and beside a date line.
 _LONGEST, _LONGEST_UNNAMED, _LONGEST_DATED = 1500, 500, 250
 # In bytes: less than this is no text of a page's own.
@@ -53,10 +57,12 @@ class Obstacles:
         self._names: OrderedDict[int, set[str]] = OrderedDict()  # of the pages with each text
         self._held: dict[str, int] = {}
 
-    def note_held(self, url: str, fingerprint: int) -> None:
+    def note_held(self, page: ParsedPage) -> None:
         """Held copies are all known before the first of them is read."""
-        self._held[url] = key = hash((host_of(url), fingerprint))
-        self._count(key, url)
+        if len(texts := page.blocks.texts) <= _MOST_BLOCKS:
+            key = hash((page.page.host, page.head.title, _without_ids("\n".join(texts))))
+            self._held[page.url] = key
+            self._count(key, page.url)
 
     def judged(self, body: Body, page: ParsedPage) -> Body:
         blocks, verdict = body.content.blocks, body.verdict
@@ -64,9 +70,7 @@ class Obstacles:
         if sum(map(len, blocks)) > _LONGEST or (size := size_of("".join(blocks))) > _LONGEST:
             # A "not found" page may list the site's newest articles.
             is_lost = verdict.is_listing and _named(body, page) == "not_found"
-            if is_lost:
-                return _wall("not_found", body)
-            return body.with_verdict(obstacle="paywall") if page.head.has_offer else body
+            return _wall("not_found", body) if is_lost else body
         if obstacle := _in_words(body, page, size) or self._by_the_site(body, page, size, held):
             return self._with_teaser(obstacle, body, page)
         offers = page.head.body.select(intrusions.OFFERS.selectors)
@@ -83,17 +87,21 @@ class Obstacles:
             return "blocked"
         if _has_password_field(body, page):
             return "login"
-        if not text or body.verdict.is_listing:
+        # A wall explains itself, while a bare label or a row of figures may well stand on many pages.
+        if not count_full_stops(text) or body.verdict.is_listing:
             return None
-        key = hash((page.page.host, None if is_bare else body.fields.title, masked(text)))
-        names = max(self._count(key, page.url), len(self._names.get(held, ())))
+        key = hash((page.page.host, _without_ids(text)))
         is_tiny = len(text) < _TINY_SHARE * self._known_length(page.url)
+        if self._count(key, page.url) + is_tiny > _NAMES_OF_A_PAGE:
+            labels = (tidy(link.text) for link in page.clean_tree.body.select(_LOG_IN_LINKS))
+            if any(label and label in text for label in labels):
+                return "login"
+        # Under its own headline, one text may be a placeholder that a script fills.
+        titled = self._count(hash((key, page.head.title, body.fields.title)), page.url)
+        is_repeated = max(titled, len(self._names.get(held, ()))) + is_tiny > _NAMES_OF_A_PAGE
         if is_bare:
-            return "blocked" if is_tiny or names > _NAMES_OF_A_PAGE else None
-        if names + is_tiny <= _NAMES_OF_A_PAGE or body.content.pictures:
-            return None
-        links = page.clean_tree.body.select(_LOG_IN_LINKS)
-        return "login" if any(tidy(link.text) in text for link in links) else "not_found"
+            return "blocked" if is_tiny or is_repeated else None
+        return "not_found" if is_repeated and not body.content.pictures else None
 
     def _count(self, key: int, url: str) -> int:
         """Return under how many names a text has come. Versions and sessions change no name."""
@@ -116,6 +124,11 @@ class Obstacles:
             cut = body_of_markup(markup, "selector", body, page.head.base_url, self._formats)
             body = body._replace(content=cut.content._replace(pictures=body.content.pictures))
         return body.with_verdict(obstacle=obstacle, is_listing=False)
+
+
+def _without_ids(text: str) -> str:
+    """A firewall's page names the event, the time and the caller's address."""
+    return _ID.sub("", text)
 
 
 def _wall(obstacle: str, body: Body) -> Body:

@@ -8,9 +8,11 @@ from xxhash import xxh3_64_intdigest
 _FETCHABLE = ("http://", "https://", "ftp://")
 _HOST = re.compile(r"[^:/?#]+://(?:[^/?#]*@)?([^/?#]*)")
 _WAY_TO_A_PAGE = re.compile(r"^https?://(?:[^/?#]*@)?(?:www\.)?|#.*", re.S)
+_INDEX_FILE = re.compile(r"/(?:index|default)\.\w+$")
+_SERIAL = re.compile(r"\d{4}|^\d+$")
 _INDEX_URL = re.compile(
     r"[/?&](?:\w*lists?|channels?|columns?|search)(?:[/.=?]|[_-]?\d|$)"
-    r"|[/?&](?:categor(?:y|ies)|tags?)(?:[/=][^.]*(?:index\.html)?)?$"
+    r"|[/?&](?:(?:product-)?categor(?:y|ies)|tags?|author)(?:(?:[/=:]|%3A)[^.]*(?:\.html)?)?$"
     r"|[/?&](?:page|paged|index)[/=_-]?\d{1,3}\b|/archives(?:/\d{4}(?:/\d\d)?)?/(?:index\.html)?$",
     re.I,
 )
@@ -29,6 +31,20 @@ def path_of(url: str) -> str:
 def has_index_url(url: str) -> bool:
     """Tell whether a URL is worded as those of listings are."""
     return _INDEX_URL.search(path_of(url)) is not None
+
+
+def url_shape(url: str) -> str:
+    """Return what the URLs of one kind of page share: "/news/a/0.html" for "/news/may/17.html"."""
+    path, _, query = path_of(url).partition("#")[0].partition("?")
+    first, *others = _INDEX_FILE.sub("", path[:300]).strip("/").split("/")
+    names = list(map(_masked_name, others))
+    keys = sorted({pair.partition("=")[0] for pair in query[:300].split("&")})
+    return "/".join([first if others and first.isalpha() else _masked_name(first), *names, *keys])
+
+
+def _masked_name(name: str) -> str:
+    stem, dot, extension = name.partition(".")
+    return ("0" if _SERIAL.search(stem) else "a" * bool(stem)) + dot + extension[-5:]
 
 
 def ascii_host(host: str) -> str:

@@ -48,7 +48,7 @@ def cut_out(found: Match) -> Cut:
     body = excerpt(found.containers)
     notes = tree.notes if tree.is_clean else clean(body, tree)
     labels = list(map(str.strip, map(_TEXT, body.select(_LINKS_TO_PAGES))))
-    linked_headings = _count_linked_headings(body) if len(labels) > 2 else 0
+    linked_headings = _count_linked_headings(body) if labels else 0
     dropped, suspects = _drop(body, found) if found.template.drop else ([], {})
     if any(map(may_lead_to_a_part, labels)):
         remove_pager(body, tree.url, tree.base_url)

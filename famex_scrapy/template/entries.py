@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, islice, pairwise
@@ -34,6 +34,7 @@ _TITLES = "h1,h2,h3,h4,h5,h6,[class*=tit i]"
 # In bytes: a longer title says no more for its list, and a shorter text is no summary.
 _LONGEST_COUNTED, _SHORTEST_SUMMARY = 70, 40
 _LONGEST_MENU_ITEM, _LEAST_WORTH = 24, 10
+_FEWEST_BUTTONS = 3
 # What a list in a menu or a sidebar counts for.
 _FRAME_WORTH = 0.2
 _NEARLY_ALL, _NEARLY_ALL_WORTH = 0.7, 0.8
@@ -78,14 +79,17 @@ def find_entries(
     likeness = Likeness()
     kinds: dict[str, dict[object, list[Element]]] = defaultdict(dict)
     worth: dict[Element, float] = {}
-    for link in (among or tree.body.select("a[href]"))[:_MOST_LINKS]:
-        target, label = link.attr("href") or "", _label(link)
+    labelled = {link: _label(link) for link in (among or tree.body.select("a[href]"))[:_MOST_LINKS]}
+    labels = Counter(labelled.values())
+    for link, label in labelled.items():
+        target = link.attr("href") or ""
         if target and not (target[:1] == "#" != target or _NO_TITLE.fullmatch(label[:40])):
             pages = dictionary.counts[masked_key(label)] or pages_with_line(link.parent)
             share = (pages - 1) / max(1, dictionary.pages - 1)
             size = min(size_of(label), _LONGEST_COUNTED) * min(max(0, 1 - 2 * share), 1) ** 2
             if (size or size_of(label) > _LONGEST_MENU_ITEM) and not is_pager_label(label):
                 is_title = link.closest(_TITLES) or link.select_one(_TITLES)
+                size *= _FRAME_WORTH if _is_button(label, labels) else 1
                 worth[link] = size * (_FRAME_WORTH if is_in_frame(link) else 1 + bool(is_title))
                 is_script = target[:11].lower() in {"#", "javascript:"}
                 kinds[likeness[link]].setdefault(link if is_script else target, []).append(link)
@@ -167,18 +171,28 @@ def _entries(links: list[list[Element]]) -> list[Entry]:
 
 def records_of(entries: list[Entry], tree: Tree) -> list[Record]:
     """An entry that only a script can open has no URL, and so no record."""
+    labels = Counter(_label(entry.link) for entry in entries)
     return [
-        {"url": url, **_details(link, box, tree.declared_language)}
+        {
+            "url": url,
+            **_details(link, box, tree.declared_language, _is_button(_label(link), labels)),
+        }
         for link, box, *_ in entries
         if (target := link.attr("href") or "#") != "#"
         and (url := absolute_url(tree.base_url, target))
     ]
 
 
-def _details(link: Element, box: Element, language: str) -> Record:
+def _is_button(label: str, labels: Counter[str]) -> bool:
+    """Each entry may have a link such as "Add to cart" or "More", which is no title."""
+    return labels[label] >= _FEWEST_BUTTONS and size_of(label) <= _LONGEST_MENU_ITEM
+
+
+def _details(link: Element, box: Element, language: str, is_button: bool) -> Record:
     strings = [tidy(string) for string in box.stripped_strings][:_MOST_STRINGS]
     # A link may wrap a whole card.
     inner = link.select_one(_TITLES) if len(link) > 1 or link.select_one("p,div") else None
+    inner = box.select_one(_TITLES) or box if is_button else inner
     lines = read_blocks(inner if inner and inner.text.strip() else link).texts or [_label(link)]
     title = next((line for line in lines if not _is_date(line, language)), lines[0])
     own = [tidy(string) for string in link.stripped_strings]

@@ -12,7 +12,7 @@ from famex_scrapy.fields.titles import declared_title, read_headline
 from famex_scrapy.page.blocks import flatten, read_blocks
 from famex_scrapy.page.notation.footnotes import NotesOutsideError
 from famex_scrapy.page.text import size_of
-from famex_scrapy.page.urls import has_index_url
+from famex_scrapy.page.urls import has_index_url, url_shape
 from famex_scrapy.render.markup import render_pictures, wants_markup
 from famex_scrapy.template.check import Check, check, doubt_of_container
 from famex_scrapy.template.cutting import Cut, Edges, cut_out, trim_edges
@@ -27,6 +27,17 @@ _IN_POSTS = "in a post's text", "outside the posts' texts"
 _FEWEST_ENTRIES = 3
 # A body whose share of links is this much above its template's usual one gets a closer look.
 _MORE_LINKS = 0.18
+# In characters.
+_TEASER_LENGTH = 500
+# A body is short if its template's usual one is this many times as large.
+_SHORT = 6
+
+
+class PageShape(NamedTuple):
+    """A rough description. Pages of one shape get one verdict on whether they are listings."""
+
+    is_plain: bool  # its container reads like an article's. Its list may stand outside, though
+    traits: Hashable
 
 
 class Reading(NamedTuple):
@@ -34,7 +45,7 @@ class Reading(NamedTuple):
     check: Check
     answers: list[str] | None  # the sources that answered, if all were asked
     misses_a_field: bool  # the page seems to have one that the template's sources don't give
-    listing_shape: Hashable | None  # none for a page that is plainly an article
+    shape: PageShape
     thread: Thread | None
 
 
@@ -80,7 +91,7 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
         checked,
         answers if template.sources is None else None,
         misses_a_field(fields, checked.strays, template),
-        None if "price" in fields.properties else listing_shape(found, cut, content),
+        _shape_of(found, cut, content),
         thread,
     )
 
@@ -93,11 +104,18 @@ def _with_pictures_beside(content: Content, found: Match, formats: Collection[st
     return Content(content.blocks, [*beside, *content.pictures], html + content.html, markdown)
 
 
-def listing_shape(found: Match, cut: Cut, content: Content) -> Hashable | None:
-    """Describe a page roughly, unless it is plainly an article. Like pages get like verdicts."""
-    is_index = has_index_url(found.tree.url)
-    if len(cut.link_labels) < _FEWEST_ENTRIES and not is_index:
-        return None
+def _shape_of(found: Match, cut: Cut, content: Content) -> PageShape:
+    url, length = found.tree.url, sum(map(len, content.blocks)) + sum(map(len, cut.dropped))
+    is_index, labels = has_index_url(url), cut.link_labels
+    share = min(1, sum(map(len, labels)) / max(1, length))
+    is_linked = len(labels) >= _FEWEST_ENTRIES and share > min(
+        found.template.link_share + _MORE_LINKS, 0.5
+    )
+    # A short archive has a teaser or two.
+    has_teasers = cut.linked_headings >= min(_FEWEST_ENTRIES, length / _TEASER_LENGTH) > 0
+    if is_index or has_teasers or is_linked:
+        return PageShape(False, (is_index, has_teasers, int(8 * share), length.bit_length() // 2))
+    return PageShape(True, (url_shape(url), _SHORT * length < found.template.usual_size))
     length = sum(map(len, content.blocks)) + sum(map(len, cut.dropped))
     share = min(1, sum(map(len, cut.link_labels)) / max(1, length))
     has_teasers = cut.linked_headings >= _FEWEST_ENTRIES
