@@ -47,7 +47,7 @@ class Extraction:
     ) -> None:
         self._options, self._stats = options, stats
         self.method = _METHODS[options.method](options, store)
-        self._obstacles = Obstacles(options.wanted, known_length)
+        self._obstacles = Obstacles(options.wanted, self.method.templates, known_length)
 
     def parse(self, page: Page) -> tuple[ParsedPage, Navbar]:
         try:

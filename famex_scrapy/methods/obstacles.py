@@ -17,6 +17,7 @@ from famex_scrapy.page.parser import Element, Text
 from famex_scrapy.page.scripted import own_strings
 from famex_scrapy.page.text import count_full_stops, size_of, tidy
 from famex_scrapy.page.urls import path_of
+from famex_scrapy.template.template import Template
 
 WHY_EMPTY = {
     "blocked": "a firewall or a browser check answered in the page's place. Crawl more slowly",
@@ -46,14 +47,19 @@ _LEAST_TEASER = 40
 _MOST_BARE_LINKS = 4
 # A page may have two addresses. One text under more names is none of theirs.
 _NAMES_OF_A_PAGE, _TEXTS_REMEMBERED = 2, 5000
-# A known page is suddenly tiny at this share of its length.
-_TINY_SHARE = 0.2
+# A text is tiny at this share of what its page had, or of what a template of so many pages has.
+_TINY_SHARE, _ENOUGH_SUPPORT = 0.2, 5
 
 
 class Obstacles:
-    def __init__(self, formats: Collection[str], known_length: Callable[[str], int]) -> None:
+    def __init__(
+        self,
+        formats: Collection[str],
+        templates: Callable[[str], list[Template]],
+        known_length: Callable[[str], int],
+    ) -> None:
         """*known_length* gives the length of the body that was last delivered for a URL."""
-        self._formats, self._known_length = formats, known_length
+        self._formats, self._templates, self._known_length = formats, templates, known_length
         self._names: OrderedDict[int, set[str]] = OrderedDict()  # of the pages with each text
         self._held: dict[str, int] = {}
 
@@ -87,11 +93,16 @@ class Obstacles:
             return "blocked"
         if _has_password_field(body, page):
             return "login"
-        # A wall explains itself, while a bare label or a row of figures may well stand on many pages.
+        # A wall explains itself, while a label or a row of figures may well stand on many pages.
         if not count_full_stops(text) or body.verdict.is_listing:
             return None
         key = hash((page.page.host, _without_ids(text)))
         is_tiny = len(text) < _TINY_SHARE * self._known_length(page.url)
+        usual = (
+            t.usual_size for t in self._templates(page.page.host) if t.support >= _ENOUGH_SUPPORT
+        )
+        if not is_tiny and size >= _TINY_SHARE * max(usual, default=0):
+            return None  # the site's real pages are as short, or none is known
         if self._count(key, page.url) + is_tiny > _NAMES_OF_A_PAGE:
             labels = (tidy(link.text) for link in page.clean_tree.body.select(_LOG_IN_LINKS))
             if any(label and label in text for label in labels):
