@@ -17,6 +17,7 @@ class Content(NamedTuple):
     pictures: Sequence[Link] = ()
     html: str = ""
     markdown: str = ""
+    beside: int = 0  # how many of the pictures, the first ones, stand beside the body
 
 
 class Fields(NamedTuple):
@@ -54,6 +55,7 @@ class Verdict(NamedTuple):
     refusal: str | None = None
     why_empty: str | None = None  # where the page itself shows why it has no text
     obstacle: str | None = None  # what stood between the crawler and the page's own text
+    is_gone: bool = False  # it was delivered, and is now not found on a host that is up
     missed_selectors: Sequence[str] = ()  # the keys of the user's selectors that found nothing
     missing_parts: Sequence[str] = ()  # the URLs that a split article's pager names in vain
 
@@ -64,6 +66,7 @@ class WholePage(NamedTuple):
     title: str = ""
     blocks: Sequence[str] = ()
     documents: Sequence[str] = ()  # their URLs
+    pictures: Sequence[str] = ()
 
 
 class PageFacts(NamedTuple):

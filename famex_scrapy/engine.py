@@ -1,11 +1,11 @@
 """The one engine behind the crawl, `extract()` and the command."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from famex_scrapy.body import Body
+from famex_scrapy.body import Body, Verdict
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
@@ -16,6 +16,7 @@ from famex_scrapy.methods.extraction import Extraction
 from famex_scrapy.methods.method import Wait
 from famex_scrapy.methods.selected import check_selectors
 from famex_scrapy.monitoring.health import HostHealth
+from famex_scrapy.monitoring.removals import Removals
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
 from famex_scrapy.store.opening import open_store
@@ -45,14 +46,17 @@ class Engine:
         self._extraction = Extraction(options, self.store, self.stats, self._known_length)
         method = self._extraction.method
         self._finishing = Finishing(options, self.store, method, self.stats, self._fail)
-        self._has_ended = False
+        self.changes, self.health = self._finishing.changes, self._finishing.health
+        self.removals: Removals[PendingPage] = Removals(options.max_wait)
+        self.on_settled: Callable[[PendingPage], None] = lambda _: None
+        self.hosts: list[HostHealth] | None = None  # at the run's end, the worst first
         # For each release, the steps that remain. A step makes one item.
         self._unfinished: deque[Iterator[PendingPage]] = deque()
 
     @property
     def held(self) -> int:
-        """How many pages wait for their family, or for their article's other parts."""
-        return self.holding.count + self.parts.count
+        """How many pages wait for their family, their article's other parts or their host."""
+        return self.holding.count + self.parts.count + self.removals.count
 
     def admit_once(self, page: Page) -> list[PendingPage]:
         """Admit a crawl's page, unless another request has brought it already."""
@@ -64,6 +68,8 @@ class Engine:
     def admit(self, page: Page) -> list[PendingPage]:
         """Take in a page, and return the pages that it releases: itself, its family or none."""
         self._finish_all()  # the decision must not depend on how far behind the pipeline is
+        if page.is_missing:
+            return self._admit_missing(page)
         self.stats["pages"] += 1
         parsed, navbar = self._extraction.parse(page)
         family = self.families.join(page.host, navbar)
@@ -83,7 +89,7 @@ class Engine:
             if release := self.release(family):
                 return release
         if not (part := self.parts.longest_overdue()):
-            return []
+            return list(map(self._remove, self.removals.due(everything=False)))
         release = self.release(part.family)  # its other parts may be held there
         is_waiting = part is self.parts.longest_overdue()
         return release + list(map(self._join, self.parts.oldest(1 if is_waiting else 0)))
@@ -91,6 +97,10 @@ class Engine:
     def release_parts(self) -> list[PendingPage]:
         """Release each split article with the parts that it has. Release all families first."""
         return list(map(self._join, self.parts.oldest(None)))
+
+    def release_removals(self) -> list[PendingPage]:
+        """Release the pages that are not found, now that all others have answered."""
+        return list(map(self._remove, self.removals.due(everything=True)))
 
     def held_families(self) -> list[str]:
         """List the families that hold pages, largest first: they teach their host's others."""
@@ -109,6 +119,7 @@ class Engine:
     def all_releases(self) -> Iterator[list[PendingPage]]:
         yield from map(self.release, self.held_families())
         yield self.release_parts()
+        yield self.release_removals()
 
     def finish(self, pending: PendingPage) -> BodyItem:
         """Return a released page's item. Releases are worked off in their order."""
@@ -128,8 +139,9 @@ class Engine:
         for pending in pages:
             self.finish(pending)  # a page without items still teaches, and needs its row
             is_seen = pending.is_written and not pending.has_failed
-            if is_seen and pending.version and (changes := self._finishing.changes):
-                changes.delivered(pending.url, pending.version)
+            if is_seen and pending.version and self.changes:
+                self.changes.delivered(pending.url, pending.version)
+            self.on_settled(pending)
             for part in (pending, *pending.later_parts):
                 if pending.has_failed and self.has_job:
                     self._keep_in_spool(part)
@@ -138,8 +150,8 @@ class Engine:
 
     def confirm(self, *, are_safe: bool = True) -> None:
         """If the items delivered so far are safe with the user, their pages count as seen."""
-        if self._finishing.changes:
-            self._finishing.changes.confirm(are_safe=are_safe)
+        if self.changes:
+            self.changes.confirm(are_safe=are_safe)
 
     def recover(self) -> deque[int]:
         """List the rows that a killed run left in the spool, for `readmit`."""
@@ -154,18 +166,18 @@ class Engine:
             self.holding.forget(row)
         return release
 
-    def end_run(self, asked: frozenset[str] = frozenset()) -> list[HostHealth]:
-        """Save what was learned, write the report, and return the hosts, the worst first."""
-        self._has_ended = True
+    def end_run(self) -> None:
+        """Save what was learned, judge the hosts, and write the report."""
+        self.hosts = []
         self._finish_all()
         self._save()
-        return self._finishing.end_run(asked)
+        self.hosts = self._finishing.end_run()
 
     def close(self) -> None:
-        if not self._has_ended:
+        if self.hosts is None:
             self.end_run()
-        if self._finishing.changes:
-            self._finishing.changes.close()
+        if self.changes:
+            self.changes.close()
         self.store.close()
         self._spool.close()
 
@@ -176,12 +188,15 @@ class Engine:
 
     def _queue(self, release: list[PendingPage], family: Family) -> list[PendingPage]:
         self._unfinished.append(self._make_items(release, family))
-        if not self.options.join_pages:
+        if not (self.options.join_pages or self.changes):
             return release
-        self._finish_all()  # only its body tells a part of an article from a page of a listing
+        self._finish_all()  # only its body tells whether a page is a part, or not found
         ready: list[PendingPage] = []
         for pending in release:
-            if (body := pending.body) and (pager := body.facts.pager):
+            if (body := pending.body) and body.verdict.obstacle == "not_found":
+                self._keep_in_spool(pending)
+                ready += map(self._remove, self.removals.add(family.host, pending))
+            elif body and (pager := body.facts.pager):
                 page = self._held_page(pending)
                 if page.is_extra and self.options.fields:
                     self.holding.expect_again(page)
@@ -199,6 +214,27 @@ class Engine:
         first.spider_items = next((p.spider_items for p in parts if p.spider_items != []), [])
         self._make_item(first, self.families.find(first.family), body)
         return first
+
+    def _admit_missing(self, page: Page) -> list[PendingPage]:
+        self.removals.note(page.host, "missing")
+        if not (self.changes and self.changes.was_delivered(page.url)):
+            return []
+        family = next(iter(self.families.of_host(page.host)), None) or Family(page.host, ())
+        body = Body(Verdict(obstacle="not_found"))
+        pending = PendingPage(page.url, family.key, page.spider_items, None, page, body)
+        self._keep_in_spool(pending)
+        return list(map(self._remove, self.removals.add(page.host, pending)))
+
+    def _remove(self, judged: tuple[PendingPage, bool]) -> PendingPage:
+        pending, is_gone = judged
+        body, page, pending.body = pending.body, self._held_page(pending), None
+        assert body
+        if page.is_missing and not is_gone:
+            pending.spider_items = []  # an error's status gives no item
+        self._make_item(
+            pending, self.families.find(pending.family), body.with_verdict(is_gone=is_gone)
+        )
+        return pending
 
     def _keep_in_spool(self, pending: PendingPage) -> None:
         if pending.row is None and pending.page:
@@ -218,7 +254,14 @@ class Engine:
             self._save(family)  # for other crawls on the store, and in case this one is killed
         for pending in release:
             body, pending.body = pending.body or read_body(held[pending]), None
-            if body.facts.pager and not body.verdict.is_listing:
+            is_missing = body.verdict.obstacle == "not_found"
+            if self.changes:
+                self.removals.note(family.host, "missing" if is_missing else body.kind)
+            if is_missing:
+                must_wait = self.changes and self.changes.was_delivered(pending.url)
+            else:
+                must_wait = body.facts.pager is not None and not body.verdict.is_listing
+            if must_wait:
                 pending.body = body
             else:
                 self._make_item(pending, family, body)
@@ -238,7 +281,7 @@ class Engine:
             self._extraction.method.save(family)
 
     def _known_length(self, url: str) -> int:
-        return self._finishing.changes.known_length(url) if self._finishing.changes else 0
+        return self.changes.known_length(url) if self.changes else 0
 
     def _fail(self, error: StoreError) -> None:
         self.failure = self.failure or error

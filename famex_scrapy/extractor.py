@@ -31,6 +31,8 @@ class Extractor:
         self._options = Options.read(options)
         if self._options.fields:
             raise OptionError("fields fills a spider's own items, so it works only in a crawl.")
+        if self._options.revisit is not None:
+            raise OptionError("revisit chooses what to request, so it works only in a crawl.")
         self._engine = self._open_engine()
         self._fed = 0
         self._is_handed_over = True  # the caller has all items that were made

@@ -43,13 +43,13 @@ class Finishing:
     def __init__(
         self, options: Options, store: Store, method: Method, stats: Counter[str], fail: OnFailure
     ) -> None:
-        self._stats = stats
+        self._stats, self._drop = stats, options.drop
         # A job's own store ends with the job, so only one that the user names has a last run.
-        self._health = Health(store if options.store else None)
+        self.health = Health(store if options.store else None)
         self._report = None
         if options.report:
             path = Path(options.report).expanduser()
-            self._report = Report(path, method, self._health, options.selectors)
+            self._report = Report(path, method, self.health, options.selectors)
         self._duplicates = DuplicateIndex(store, options.similarity) if options.duplicates else None
         self.changes = Changes(store, fail) if options.store else None
 
@@ -57,10 +57,15 @@ class Finishing:
         self, pending: PendingPage, family: Family, body: Body, item: BodyItem, load: MaybePage
     ) -> None:
         kind, verdict = body.kind, body.verdict
-        if self.changes:
-            item["change"], pending.version = self.changes.change_of(_text(pending.url, body), body)
-            self._stats[f"change/{item['change']}"] += 1
-        if self._duplicates and kind != "refused":
+        change = self.changes and self.changes.change_of(_text(pending.url, body), body)
+        if change:
+            item["change"], item["difference"] = change.name, change.difference
+            item["title"], pending.version = change.last_title or item["title"], change.version
+            # What is dropped for its kind is never delivered, and would be new every day.
+            if change.name == "gone" or (change.name and kind not in self._drop):
+                self._stats[f"change/{change.name}"] += 1
+        is_lost = bool(change and change.is_lost)
+        if self._duplicates and kind != "refused" and not (is_lost and kind == "empty"):
             self._mark_duplicate(self._duplicates, item, _text(pending.url, body))
         self._stats[f"kind/{kind}"] += 1
         if verdict.method:
@@ -69,14 +74,15 @@ class Finishing:
             self._stats[f"obstacle/{verdict.obstacle}"] += 1
         if verdict.doubt:
             self._stats["doubted"] += 1
-        suspect = self._health.tally(family.host).add(item, body)
+        suspect = self.health.tally(family.host).add(item, body, is_lost=is_lost)
         if self._report:
             self._report.add(family, body, item, suspect, load)
         # This comes last: the event loop takes the item at once, while we may be in a thread.
         pending.item = item
 
-    def end_run(self, asked: frozenset[str]) -> list[HostHealth]:
-        hosts = self._health.end_run(asked)
+    def end_run(self) -> list[HostHealth]:
+        hosts = self.health.end_run()
+        self._stats["hosts_to_look_at"] += sum(host.needs_a_look for host in hosts)
         if self._report:
             self._report.write(hosts)
         return hosts

@@ -91,6 +91,7 @@ class BodyItem(Item):
     linked_data = Field(serializer=json_where_flat)
     parts = Field()
     obstacle = Field()
+    difference = Field()
 
 
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
@@ -119,6 +120,7 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
         "properties": dict(fields.properties),
         "change": None,
         "obstacle": verdict.obstacle,
+        "difference": None,
     }
     if options.wanted or options.join_pages:
         values |= {name: _OPTIONAL_FIELDS[name](body) for name in options.wanted}
@@ -129,6 +131,8 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
 
 def reason_to_drop(item: BodyItem, options: Options) -> str | None:
     """Return the entry of FAMEX_DROP that applies to *item*, if one does."""
+    if item["change"] == "gone":
+        return None
     facts = item["kind"], item["change"], item["duplicate_of"] and "duplicate"
     return next(filter(facts.__contains__, options.drop), None)
 

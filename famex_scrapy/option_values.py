@@ -50,6 +50,10 @@ def number(allowed: str, kind: type, within: Callable[[float], bool]) -> Check:
     return Check(allowed, read)
 
 
+def or_none(check: Check) -> Check:
+    return Check(check.allowed, lambda value: None if value in (None, "") else check.read(value))
+
+
 def one_of(choices: tuple[str, ...]) -> Check:
     def read(value: Any) -> str:
         return choices[choices.index(value.strip().lower())]

@@ -19,7 +19,7 @@ DROPPABLE = ("duplicate", "listing", "empty", "unchanged")
 ITEM_FIELDS = (
     *("url", "family", "kind", "title", "published", "author", "source", "language", "text"),
     *("pictures", "attachments", "method", "duplicate_of", "similarity", "error", "confidence"),
-    *("properties", "change", "parts", "obstacle"),
+    *("properties", "change", "parts", "obstacle", "difference"),
 )
 _FILLABLE = ", ".join((*ITEM_FIELDS, *FORMATS[1:]))
 _PREFIX = "FAMEX_"
@@ -73,6 +73,11 @@ class Options:
     )
     drop: tuple[str, ...] = _option([], some_of(DROPPABLE), "The items to drop")
     store: str | None = _option(None, values.STORE, "Where to keep what is learned across crawls")
+    revisit: float | None = _option(
+        None,
+        values.or_none(number("a number of days, 0 or more", float, lambda n: n >= 0)),
+        "In a crawl with a store: the most days for which a known page is left alone",
+    )
     report: str | None = _option(
         None, values.PATH, "Where to write the report, as HTML or as .json"
     )
@@ -103,6 +108,8 @@ class Options:
             raise OptionError(f"{spell('drop')} has duplicate, but {spell('duplicates')} is off.")
         if "unchanged" in options.drop and not options.store:
             raise OptionError(f"{spell('drop')} has unchanged, which needs {spell('store')}.")
+        if options.revisit is not None and not options.store:
+            raise OptionError(f"{spell('revisit')} needs {spell('store')}.")
         if "parts" in options.fields and not options.join_pages:
             raise OptionError(f"{spell('fields')} has parts, but {spell('join_pages')} is off.")
         return options

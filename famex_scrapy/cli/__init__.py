@@ -32,6 +32,7 @@ _OUTPUT = click.option(
 _FORMATS = click.Choice(["jsonl", "csv", "markdown"])
 _TO = click.option("--to", type=_FORMATS, help="The output's format, if its name doesn't tell.")
 _JOBS = "Use this many processes. Each host's pages go to one of them."
+_STRICT = click.option("--strict", is_flag=True, help="Exit with 3 if a site needs a look.")
 _QUIET = click.option("-q", "--quiet", is_flag=True, help="Show no progress or summary.")
 
 
@@ -53,7 +54,7 @@ def _shared_flags(command: _Command) -> _Command:
             flag = f"{flag}/--no-{flag[2:]}"
             text = f"{option.metadata['meaning']}. Default: {'on' if default else 'off'}."
         command = click.option(flag, default=None, help=text)(command)
-    return _OUTPUT(_TO(_QUIET(command)))
+    return _OUTPUT(_TO(_QUIET(_STRICT(command))))
 
 
 def _options(flags: dict[str, Any], to: str) -> dict[str, Any]:
@@ -118,6 +119,7 @@ def main() -> None:
 @_shared_flags
 def _crawl(urls: tuple[str, ...], output: str, to: str | None, quiet: bool, **flags: Any) -> None:
     """Crawl sites politely, staying on each and obeying its robots.txt. A URL may be a sitemap."""
+    strict = flags.pop("strict")
     settings, scope = flags.pop("set"), Scope(*map(flags.pop, Scope._fields))
     for setting in settings:
         if "=" not in setting:
@@ -125,7 +127,9 @@ def _crawl(urls: tuple[str, ...], output: str, to: str | None, quiet: bool, **fl
     to = _format_of(output, to)
     options = _options(flags, to)
     overrides = dict(setting.split("=", 1) for setting in settings)
-    raise SystemExit(crawl_sites(urls, scope, options, overrides, Output(output, to, quiet=quiet)))
+    raise SystemExit(
+        crawl_sites(urls, scope, options, overrides, Output(output, to, quiet=quiet, strict=strict))
+    )
 
 
 @main.command("extract")
@@ -134,11 +138,13 @@ def _crawl(urls: tuple[str, ...], output: str, to: str | None, quiet: bool, **fl
 @_shared_flags
 def _extract(paths: tuple[Path, ...], jobs: int, output: str, to: str | None, **flags: Any) -> None:
     """Extract saved pages: HTML and MHTML files, folders of them, WARC and WACZ files."""
-    to, quiet = _format_of(output, to), flags.pop("quiet")
+    to, quiet, strict = _format_of(output, to), flags.pop("quiet"), flags.pop("strict")
     if Path(output).resolve() in {path.resolve() for path in paths if path.is_file()}:
         raise click.UsageError(f"The output would overwrite the input {output}.")
     options = _options(flags, to)
-    raise SystemExit(extract_files(paths, jobs, options, Output(output, to, quiet=quiet)))
+    raise SystemExit(
+        extract_files(paths, jobs, options, Output(output, to, quiet=quiet, strict=strict))
+    )
 
 
 @main.command()

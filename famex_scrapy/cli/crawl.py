@@ -1,6 +1,7 @@
 """`famex crawl`: a polite crawl that needs no project."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
@@ -95,9 +96,12 @@ def crawl_sites(
         process.start()
         if crawl.done() and not crawl.cancelled():
             crawl.result()  # raises what kept the crawl from starting
+        for stat, what in (("skipped", "not due"), ("not_modified", "not modified")):
+            output.skipped += Counter({what: crawler.stats.get_value(f"famex/revisit/{stat}", 0)})
     if crawler.stats.get_value("finish_reason") == "shutdown":
         return INTERRUPTED
-    return int(bool(output.problems or crawler.stats.get_value("finish_reason_error")))
+    has_failed = crawler.stats.get_value("finish_reason_error")
+    return 1 if has_failed else output.status(crawler.stats.get_value("famex/hosts_to_look_at"))
 
 
 def _start_url(given: str) -> URL:

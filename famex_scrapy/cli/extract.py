@@ -48,4 +48,6 @@ def extract_files(paths: Iterable[Path], jobs: int, options: dict[str, Any], out
                 output.write(item)
     except KeyboardInterrupt:
         interrupted = True
-    return INTERRUPTED if interrupted else int(bool(output.problems))
+    worst = [host for host in extractor._engine.hosts or () if host.needs_a_look]
+    output.warn(worst)
+    return INTERRUPTED if interrupted else output.status(len(worst))

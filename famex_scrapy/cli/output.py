@@ -11,17 +11,20 @@ from tqdm import tqdm
 from famex_scrapy.cli.writers import Writer, csv_writer, json_lines_writer, markdown_writer
 from famex_scrapy.crawl.outputs import csv_header, end_last_line
 from famex_scrapy.item import BodyItem
+from famex_scrapy.monitoring.health import HostHealth, needs_a_look
+
+_NEEDS_A_LOOK = 3
 
 
 class Output:
-    def __init__(self, place: str, to: str, *, quiet: bool) -> None:
-        self._place, self._to, self._quiet = place, to, quiet
+    def __init__(self, place: str, to: str, *, quiet: bool, strict: bool) -> None:
+        self._place, self._to, self._quiet, self._strict = place, to, quiet, strict
         self._resources = ExitStack()
         self._write: Writer | None = None
         self.kinds: Counter[str] = Counter()
         self._duplicates = 0
         self.skipped: Counter[str] = Counter()
-        self.problems = 0
+        self.problems, self._has_failed = 0, False
         self.adds = False  # to an earlier run's file, whose pages won't come again
 
     def __enter__(self) -> Self:
@@ -49,7 +52,7 @@ class Output:
         """Say once that the output can't be written, and write no more."""
         if not isinstance(error, BrokenPipeError):  # as `| head` expects
             self.problem(f"Can't write the output: {error}")
-        self._write = None
+        self._write, self._has_failed = None, True
         with suppress(OSError):
             self._resources.close()
 
@@ -64,6 +67,15 @@ class Output:
         self.kinds[item["kind"]] += 1
         self._duplicates += bool(item["duplicate_of"])
         return True
+
+    def warn(self, hosts: list[HostHealth]) -> None:
+        if hosts and self._strict:
+            print(f"famex: {needs_a_look(hosts)}.", file=sys.stderr)
+
+    def status(self, hosts_to_look_at: int | None) -> int:
+        """A start URL that fails is a problem too, but its site's health says more."""
+        is_strict = self._strict and hosts_to_look_at and not self._has_failed
+        return _NEEDS_A_LOOK if is_strict else int(bool(self.problems))
 
     def problem(self, message: str) -> None:
         self.problems += 1

@@ -14,8 +14,8 @@ from twisted.python.failure import Failure
 from w3lib.http import basic_auth_header
 
 from famex_scrapy.cli.output import Output
-from famex_scrapy.cli.sitemaps import SitemapError, is_sitemap, read_sitemap
 from famex_scrapy.crawl import internals
+from famex_scrapy.crawl.sitemaps import SitemapError, is_sitemap, read_sitemap
 from famex_scrapy.page.page import is_page
 from famex_scrapy.page.urls import host_of
 
@@ -71,13 +71,14 @@ class SiteSpider(Spider):
             if response.meta.get("is_start"):
                 self.output.problem(f"{response.url} is neither an HTML page nor a sitemap")
         elif isinstance(response, HtmlResponse) and response.meta.get("famex", True):
-            if self.settings.getint("DEPTH_LIMIT"):
-                self._seen.clear()  # a link that lay too deep may come again from higher up
+            # A link that lay too deep may come again from higher up. A revisit weighs each link.
+            if self.settings.getint("DEPTH_LIMIT") or "FAMEX_REVISIT" in self.settings:
+                self._seen.clear()
             for link in self._links.extract_links(response):
-                if self._follows(link.url):
+                if self.follows(link.url):
                     yield Request(link.url)
 
-    def _follows(self, url: str) -> bool:
+    def follows(self, url: str) -> bool:
         return _site(url) in self._sites and self._scope.includes(url)
 
     def _parse_sitemap(self, response: Response) -> Iterator[Request]:
@@ -98,7 +99,7 @@ class SiteSpider(Spider):
         for url in own:
             if sitemap.is_index:
                 yield Request(url, errback=self._start_failed, meta=meta)
-            elif self._follows(url):
+            elif self.follows(url):
                 yield Request(url)
 
     def may_fetch(self, request: Request) -> bool:

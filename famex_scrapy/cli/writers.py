@@ -25,7 +25,7 @@ _CONTINUED = ("text_continued", *(f"text_continued_{number}" for number in range
 _FRONT_MATTER = (
     *("url", "title", "published", "author", "source", "language", "kind", "duplicate_of"),
     *("similarity", "attachments", "error", "confidence", "properties", "change"),
-    *("posts", "comments", "entries", "linked_data", "parts", "obstacle"),
+    *("posts", "comments", "entries", "linked_data", "parts", "obstacle", "difference"),
 )
 _UNSAFE_IN_NAME = re.compile(r"[^\w.-]+|\.{2,}")
 # In characters of up to four bytes, under the usual limit of 255 bytes.

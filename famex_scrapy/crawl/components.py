@@ -9,6 +9,7 @@ from scrapy.http import Request, Response
 from scrapy.settings import BaseSettings
 
 from famex_scrapy.crawl.page_flow import PageFlow
+from famex_scrapy.crawl.revisits import NotForTheSpider
 from famex_scrapy.crawl.trials import set_up_trial
 from famex_scrapy.errors import OptionError
 from famex_scrapy.options import Options
@@ -32,13 +33,14 @@ class FamilyMiddleware:
 
     def process_spider_input(self, response: Response) -> None:
         """Take the page before the callback runs, so that nothing it does can lose it."""
-        if self.flow is None or not gives_item(response):
-            return
-        page = self.flow.read(response)
-        if self.flow.options.fields:
-            self._unanswered[response] = page
-        else:
-            self.flow.take(page)
+        if self.flow and gives_item(response):
+            page = self.flow.read(response)
+            if self.flow.options.fields:
+                self._unanswered[response] = page
+            else:
+                self.flow.take(page)
+        if self.flow and self.flow.revisits:
+            self.flow.revisits.note_response(response)
 
     async def process_spider_output(
         self, response: Response | None, result: AsyncIterator[Any]
@@ -48,6 +50,8 @@ class FamilyMiddleware:
                 yield output
             return
         page = self._unanswered.pop(response, None) if response else None
+        if response and self.flow.revisits:
+            result = self.flow.revisits.filtered(response, result)
         try:
             async for output in result:
                 is_own_item = is_item(output) and not isinstance(output, Request)
@@ -62,9 +66,12 @@ class FamilyMiddleware:
         async for item in self.flow.released():
             yield item
 
-    def process_spider_exception(self, response: Response | None, exception: Exception) -> None:
+    def process_spider_exception(
+        self, response: Response | None, exception: Exception
+    ) -> list[Any] | None:
         if self.flow and response and (page := self._unanswered.pop(response, None)):
             self.flow.take(page)
+        return [] if isinstance(exception, NotForTheSpider) else None
 
 
 class BodyPipeline:

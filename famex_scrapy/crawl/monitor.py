@@ -2,51 +2,54 @@
 
 import logging
 
-from scrapy import Request, signals
+from scrapy import signals
 from scrapy.crawler import Crawler
 
 from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.crawl.outputs import Outputs
+from famex_scrapy.crawl.requests import Requests
+from famex_scrapy.crawl.revisits import Revisits
 from famex_scrapy.engine import Engine
-from famex_scrapy.monitoring.health import HostHealth
-from famex_scrapy.page.urls import host_of
+from famex_scrapy.monitoring.health import HostHealth, needs_a_look
 
 logger = logging.getLogger(__name__)
-
-_HOSTS_NAMED = 5
-_MOST_ASKED = 20_000
 
 
 class Monitor:
     def __init__(
-        self, crawler: Crawler, engine: Engine, caller: EngineCaller, outputs: Outputs
+        self,
+        crawler: Crawler,
+        engine: Engine,
+        caller: EngineCaller,
+        outputs: Outputs,
+        revisits: Revisits | None,
     ) -> None:
         self._crawler, self._engine, self._caller, self._outputs = crawler, engine, caller, outputs
-        self._asked: set[str] = set()
+        self._revisits = revisits
+        self._requests = Requests(crawler, revisits.note_failure if revisits else lambda _: None)
         self._worst: list[HostHealth] = []
         self.has_failed = False  # the crawl's exit status will say so
         crawler.signals.connect(self._stopped, signals.engine_stopped)
-        if engine.options.store:
-            crawler.signals.connect(self._note_host, signals.request_reached_downloader)
 
     async def confirm(self) -> None:
         if self._engine.options.store and self._outputs.are_safe(has_ended=False):
             await self._caller.run(self._engine.confirm)
 
     async def end_run(self) -> None:
-        hosts = await self._caller.run(self._engine.end_run, frozenset(self._asked))
-        self._worst = [host for host in hosts if host.needs_a_look]
+        await self._caller.run(self._end_run)
+        self._worst = [host for host in self._engine.hosts or () if host.needs_a_look]
 
-    def _note_host(self, request: Request) -> None:
-        """A site that is down gives no page, and must not vanish from the report."""
-        if len(self._asked) < _MOST_ASKED and request.meta.get("famex", True):
-            self._asked.add(host_of(request.url))
+    def _end_run(self) -> None:
+        self._requests.count_in(self._engine)
+        self._engine.end_run()
 
     async def _stopped(self) -> None:
         """The feeds have been stored by now."""
         are_safe = self._outputs.are_safe(has_ended=True)
         try:
             await self._caller.run(self._engine.confirm, are_safe=are_safe)
+            if self._revisits:
+                await self._revisits.end_run(are_safe=are_safe)
         finally:
             await self._caller.run(self._engine.close)
         if not are_safe:
@@ -58,9 +61,6 @@ class Monitor:
             self._warn()
 
     def _warn(self) -> None:
-        named = [f"{h.host} ({h.reasons[0]})" for h in self._worst[:_HOSTS_NAMED]]
-        if more := len(self._worst) - len(named):
-            named.append(f"and {more} more")
         report = self._engine.options.report
         advice = f"See {report}" if report else "FAMEX_REPORT shows their pages"
-        logger.warning("Sites that need a look: %s. %s.", ", ".join(named), advice)
+        logger.warning("%s. %s.", needs_a_look(self._worst), advice)

@@ -18,10 +18,12 @@ from famex_scrapy.crawl import internals
 from famex_scrapy.crawl.engine_caller import EngineCaller
 from famex_scrapy.crawl.feeds import CsvGuard
 from famex_scrapy.crawl.monitor import Monitor
+from famex_scrapy.crawl.origins import origin_of
 from famex_scrapy.crawl.outputs import FEEDS, PIPELINES, Delivery, Outputs, current, sign
 from famex_scrapy.crawl.own_items import OwnItems
-from famex_scrapy.crawl.parts import PartDownloads, origin_of
+from famex_scrapy.crawl.parts import PartDownloads
 from famex_scrapy.crawl.releases import Releases
+from famex_scrapy.crawl.revisits import Revisits
 from famex_scrapy.crawl.stats import Stats
 from famex_scrapy.engine import Engine
 from famex_scrapy.errors import FamexError
@@ -51,7 +53,10 @@ class PageFlow:
         self._releases = Releases(self._engine, self._caller, self.own_items, self._parts)
         self._stats = Stats(crawler, self._engine)
         self.outputs = Outputs(crawler, options, partial(self._stop, "famex_feed_exists"))
-        self._monitor = Monitor(crawler, self._engine, self._caller, self.outputs)
+        self.revisits = None
+        if options.revisit is not None:
+            self.revisits = Revisits(crawler, self._engine, self._caller, self.take)
+        self._monitor = Monitor(crawler, self._engine, self._caller, self.outputs, self.revisits)
         self._item_limit = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")
         self._flush: Deferred[None] | None = None
         self._stopping = False
@@ -72,7 +77,7 @@ class PageFlow:
 
     def take(self, page: Page) -> None:
         self._releases.arrived.append(page)
-        if page.spider_items != []:
+        if page.spider_items != [] and not page.is_missing:
             internals.promise_item(self._crawler)
 
     def can_fill(self, item: Any) -> bool:
@@ -162,7 +167,7 @@ class PageFlow:
 
     def _idle(self) -> None:
         """A worker that waits for requests may never close, and a pipeline may schedule more."""
-        if self._flush or self._releases.has_pages:
+        if self._flush or self._releases.has_pages or (self.revisits and self.revisits.has_more):
             self._start_flush(everything=True)
             raise DontCloseSpider
 
@@ -187,7 +192,11 @@ class PageFlow:
     def _start_flush(self, *, everything: bool) -> None:
         async def flush() -> None:
             try:
-                await self._send_due(everything=everything)
+                # Due pages come first: the held ones may be waiting for just those.
+                if everything and self.revisits and self.revisits.has_more:
+                    await self.revisits.ask_for_unlinked()
+                else:
+                    await self._send_due(everything=everything)
             except Exception as error:
                 logger.exception("Could not release held pages")
                 self._stop("famex_store_failed", str(error))

@@ -1,11 +1,9 @@
 """Download the parts of split articles, past the scheduler: the spider's crawl stays as it was."""
 
 import logging
-import pickle
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -16,6 +14,7 @@ from scrapy.utils.defer import deferred_from_coro
 
 from famex_scrapy.crawl import internals
 from famex_scrapy.crawl.engine_caller import EngineCaller
+from famex_scrapy.crawl.origins import request_like
 from famex_scrapy.engine import Engine
 from famex_scrapy.page.page import is_page
 
@@ -23,19 +22,6 @@ logger = logging.getLogger(__name__)
 
 # A stop waits for the downloads under way, so they are few.
 _AT_ONCE = 4
-# These are about one request. A part's request inherits all other headers and keys of `meta`.
-_OWN_HEADERS = (b"Content-Length", b"Content-Type", b"If-", b"Range")
-_OWN_META = ("redirect_", "retry_times", "is_start", "playwright_include_page")
-
-
-def origin_of(request: Request) -> bytes:
-    """Keep what the request for another part needs, such as a session or a proxy."""
-    meta = {}
-    for key in (key for key in request.meta if not str(key).startswith(_OWN_META)):
-        with suppress(Exception):  # a browser's page can't be kept, and raises its own kind
-            meta[key] = pickle.dumps(request.meta[key])
-    headers = {k: v for k, v in request.headers.items() if not k.startswith(_OWN_HEADERS)}
-    return pickle.dumps((headers | {b"Referer": [request.url.encode()]}, meta))
 
 
 class PartDownloads:
@@ -60,7 +46,8 @@ class PartDownloads:
         """Start the downloads that are due, and tell whether any are under way."""
         now, wanted = time.monotonic(), self._engine.parts.wanted
         while wanted:
-            request = _request(*wanted.pop(0))
+            url, origin = wanted.pop(0)
+            request = request_like(origin, url, callback=NO_CALLBACK, priority=1)
             if hash(self._fingerprint(request)) in self._scheduled:
                 self._deferred.append((now + self._engine.options.max_wait / 2, request))
             else:
@@ -90,12 +77,3 @@ class PartDownloads:
 
     def _note_scheduled(self, request: Request) -> None:
         self._scheduled.add(hash(self._fingerprint(request)))
-
-
-def _request(url: str, origin: bytes) -> Request:
-    headers, kept = pickle.loads(origin) if origin else ({}, {})
-    meta = {}
-    for key, value in kept.items():
-        with suppress(Exception):  # an earlier run kept it, and its class is gone
-            meta[key] = pickle.loads(value)
-    return Request(url, NO_CALLBACK, headers=headers, meta=meta, priority=1)

@@ -81,6 +81,8 @@ class Releases:
             is_waiting = self._engine.has_job if is_closing else self._parts.start(everything=True)
             if not (is_waiting or self.arrived):
                 await self._release(self._engine.release_parts)
+            if not self.arrived:
+                await self._release(self._engine.release_removals)
                 while self._ready:
                     yield self._ready.popleft()
         while await self._release(self._engine.release_overdue):

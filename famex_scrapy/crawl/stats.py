@@ -54,6 +54,9 @@ class Stats:
             if self._crawler.settings["JOBDIR"]:
                 advice = "The next run on this JOBDIR delivers them."
             logger.warning("%d items failed in a pipeline or a feed. %s", undelivered, advice)
+        if self._engine.options.revisit is not None:
+            unread = counts["revisit/skipped"], counts["revisit/not_modified"]
+            logger.info("Skipped %d known pages that were not due; %d were not modified", *unread)
         logger.info(
             "Extracted %d pages in %d new families: %d articles, %d listings, %d empty,"
             " %d refused; %d duplicates",

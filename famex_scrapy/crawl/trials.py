@@ -38,7 +38,9 @@ def set_up_trial(crawler: Crawler, options: Options) -> bool:
 class _Trial:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._engine = Engine(replace(options, store=None, report=None, join_pages=False))
+        self._engine = Engine(
+            replace(options, store=None, revisit=None, report=None, join_pages=False)
+        )
 
     def close(self) -> None:
         self._engine.close()

@@ -86,6 +86,7 @@ def joined(bodies: list[Body], urls: list[str]) -> Body:
         _without_repeats(content.pictures for content in contents),
         "".join(content.html for content in distinct),
         "\n\n".join(filter(None, (content.markdown for content in distinct))),
+        contents[0].beside,
     )
     parts = [body.fields for body in bodies]
     fields = Fields(
@@ -104,6 +105,7 @@ def joined(bodies: list[Body], urls: list[str]) -> Body:
     whole = pages[0]._replace(
         blocks=[block for page in pages for block in page.blocks],
         documents=[url for page in pages for url in page.documents],
+        pictures=[url for page in pages for url in page.pictures],
     )
     language = _first(body.facts.language for body in bodies)
     verdict = bodies[0].verdict._replace(doubt=_first(body.verdict.doubt for body in bodies))

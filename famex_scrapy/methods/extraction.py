@@ -18,7 +18,7 @@ from famex_scrapy.methods.scripted import scripted_body
 from famex_scrapy.methods.selected import apply_selectors, selectors_for, with_selected
 from famex_scrapy.options import Options
 from famex_scrapy.page.limits import OverLimitError, check_source
-from famex_scrapy.page.links import attachments_around
+from famex_scrapy.page.links import attachments_around, pictures
 from famex_scrapy.page.navbar import Navbar, find_navbar
 from famex_scrapy.page.page import Page, ParsedPage
 from famex_scrapy.page.pager import find_pager
@@ -126,7 +126,8 @@ def _blank(tree: Tree) -> Body:
 def _whole_page(page: ParsedPage) -> WholePage:
     tree = page.clean_tree
     documents = [link["url"] for link in attachments_around([tree.body], tree.base_url)]
-    return WholePage(tree.title, page.blocks.texts, documents)
+    shown = pictures((image for _, image in page.blocks.images), tree.base_url)
+    return WholePage(tree.title, page.blocks.texts, documents, [link["url"] for link in shown])
 
 
 def _refusal(url: str, error: Exception) -> str:

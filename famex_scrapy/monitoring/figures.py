@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from famex_scrapy.body import Body
@@ -53,22 +54,35 @@ class Figures(NamedTuple):
     confidence: float | None  # the articles' mean
     usual_length: int  # of their texts: the geometric mean, which a few long ones don't sway
     shares: dict[str, float]  # for each fault, of the pages that are no listings
-    changes: dict[str, int]
+    changes: dict[str, int]  # of the pages that are no listings
+    # Format 2 has none of these:
+    errors: Mapping[str, int] = {}  # the requests that gave no page: by HTTP status, or "failed"
+    obstacles: Mapping[str, int] = {}
+    lost: int = 0  # the articles that were delivered before, and could not be read in this run
+    not_modified: int = 0  # the pages that answered 304
+    skipped: int = 0  # the known pages that were not due
 
 
 class Tally:
     def __init__(self) -> None:
         self.pages = self._articles = self._listings = self._length = 0
+        self.errors: Counter[str] = Counter()
+        self.lost = self.not_modified = self.skipped = 0
+        self._obstacles: Counter[str] = Counter()
         self.worst: list[WorstPage] = []
         self._counts: Counter[str | None] = Counter()
         self._texts: dict[int, int] = {}  # how often each of the last texts has come
         self._confidence = self._log_length = 0.0
 
-    def add(self, item: BodyItem, body: Body) -> WorstPage | None:
+    def add(self, item: BodyItem, body: Body, *, is_lost: bool) -> WorstPage | None:
         """Return what is wrong with the page, if anything is."""
-        self.pages += 1
         kind, counts = item["kind"], self._counts
-        counts[item["change"]] += 1
+        counts[item["change"]] += kind != "listing"
+        self.lost += is_lost
+        if item["obstacle"] == "not_found" and item["change"]:
+            return None  # a removal is news, and no fault
+        self.pages += 1
+        self._obstacles.update(filter(None, [item["obstacle"]]))
         if kind == "listing":
             self._listings += 1
             return None
@@ -99,7 +113,12 @@ class Tally:
             confidence=round(self._confidence / articles, 3) if articles else None,
             usual_length=round(math.expm1(self._log_length / max(1, articles))),
             shares={fault: round(counts[fault] / others, 3) for fault in FAULTS},
-            changes={name: counts[name] for name in ("new", "changed", "unchanged")},
+            changes={name: counts[name] for name in ("new", "changed", "unchanged", "gone")},
+            errors=dict(self.errors),
+            obstacles=dict(self._obstacles),
+            lost=self.lost,
+            not_modified=self.not_modified,
+            skipped=self.skipped,
         )
 
     def _times_met(self, text: str) -> int:
@@ -126,12 +145,14 @@ def _faults(item: BodyItem, body: Body, times_met: int, shortest: float) -> dict
         faults["garbled"] = "its text is garbled: the page may declare the wrong encoding"
     if body.verdict.missed_selectors:
         faults["missed"] = f"your selector found no {', '.join(body.verdict.missed_selectors)}"
-    if item["confidence"] < _LOW_CONFIDENCE:
+    # Our own doubts about a page that is as it was say nothing new about its site.
+    is_news = item["change"] != "unchanged"
+    if is_news and item["confidence"] < _LOW_CONFIDENCE:
         alone = ", and no other page had its layout" * (body.verdict.method == "page")
         faults["unsure"] = f"its confidence is {item['confidence']}{alone}"
     if text and times_met > _ADDRESSES_OF_A_PAGE:
         faults["repeated"] = f"{times_met - 1} pages before it have its text: {text[:_SHORT_TEXT]}"
-    if body.verdict.doubt:
+    if is_news and body.verdict.doubt:
         faults["doubted"] = f"doubted: {body.verdict.doubt}"
     if len(text) < shortest and not (body.fields.attachments or body.content.pictures):
         faults["short"] = f"its text has only {len(text)} characters"

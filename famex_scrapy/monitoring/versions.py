@@ -8,10 +8,10 @@ import json
 import re
 import struct
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from xxhash import xxh3_64_intdigest, xxh32_digest, xxh32_intdigest
 
@@ -33,7 +33,8 @@ _DIGIT = re.compile(r"\d")
 _LONGEST_LINE = 200
 # These methods may read text that the page does not show.
 _BEYOND_THE_PAGE = {"linked_data", "selector"}
-_MOST_OUTSIDE = 2000
+_MOST_OUTSIDE, _MOST_PICTURES = 2000, 100
+_PICTURE_NAME = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)$", re.I)
 _LONGEST_TITLE = 300
 _CHECKSUM_SIZE = 4
 
@@ -48,10 +49,17 @@ class Version:
     outside: tuple[int, ...] = ()  # those of the page's others
     page: int = 0  # a digest of the whole page
     length: int = 0  # of the body
+    # Format 2 has none of these:
+    shown_title: str | None = None
+    kind: str = ""  # of its item, or "gone"
+    files: int = 0  # how many of the parts, the last ones, are attachments
+    pictures: Sequence[int] = ()  # the digests of the body's
+    page_pictures: Sequence[int] = ()
 
     def to_bytes(self) -> bytes:
         head = [self.whole, self.title, self.head_title, self.properties, len(self.parts)]
-        head += [self.page, self.length]
+        head += [self.page, self.length, self.shown_title, self.kind, self.files]
+        head += [self.pictures, self.page_pictures]
         digests = self.parts + self.outside
         record = json.dumps(head).encode() + b"\n" + struct.pack(f"<{len(digests)}I", *digests)
         return record + xxh32_digest(record)
@@ -63,10 +71,10 @@ class Version:
         if stored[-_CHECKSUM_SIZE:] != xxh32_digest(record):
             return cls()
         head, _, numbers = record.partition(b"\n")
-        whole, title, head_title, properties, parts, page, length = json.loads(head)
+        whole, title, head_title, properties, parts, *others = json.loads(head)
         digests = struct.unpack(f"<{len(numbers) // 4}I", numbers)
         pairs = tuple(map(tuple, properties))
-        return cls(whole, title, head_title, pairs, digests[:parts], digests[parts:], page, length)
+        return cls(whole, title, head_title, pairs, digests[:parts], digests[parts:], *others)
 
 
 class Visit:
@@ -77,6 +85,11 @@ class Visit:
         self._title = _plain([body.fields.title or ""])[0][:_LONGEST_TITLE]
         files = [_file(link["url"]) for link in body.fields.attachments]
         self._parts = _plain(body.content.blocks) + files
+        self._files, content = len(files), body.content
+        # A picture beside the text may be an advert. Without any text it is the body.
+        own = content.pictures[content.beside * bool(content.blocks) :]
+        self._pictures = [_picture(link["url"]) for link in own[:_MOST_PICTURES]]
+        self._page_pictures = list(map(_picture, body.facts.whole.pictures[: 2 * _MOST_PICTURES]))
         stated = body.fields.properties
         self._properties = dict(zip(stated, _plain(stated.values()), strict=True))
         self._length = sum(map(len, self._parts))
@@ -93,12 +106,33 @@ class Visit:
             outside=tuple(dict.fromkeys(map(_digest, self._outside)))[:_MOST_OUTSIDE],
             page=_long_digest(self._page),
             length=self._length,
+            shown_title=(self._body.fields.title or "")[:_LONGEST_TITLE],
+            kind=self._body.kind,
+            files=self._files,
+            pictures=self._pictures,
+            page_pictures=self._page_pictures,
         )
 
-    def differs_from(self, old: Version) -> bool:
-        if old.whole in (0, self._whole):
-            return not old.whole
-        return self._parts_differ(old) or self._title_differs(old) or self._properties_differ(old)
+    def difference_from(self, old: Version) -> dict[str, Any] | None:
+        """Return what the page has changed. If only our reading has, all of that is empty."""
+        fields = ["pictures"] * self._pictures_differ(old)
+        if old.whole == self._whole:
+            return {"fields": fields, "added": [], "removed": 0} if fields else None
+        is_same = self._is_same_page(old)
+        added, removed = ([], []) if is_same else self._edits(old)
+        blocks, old_blocks = self._body.content.blocks, len(old.parts) - old.files
+        new_blocks = [blocks[at] for at in added if at < len(blocks)]
+        lost_blocks = sum(at < old_blocks for at in removed)
+        facts = {
+            "title": self._title_differs(old),
+            "text": new_blocks or lost_blocks or (not is_same and self._is_reordered(old)),
+            "attachments": len(new_blocks) < len(added) or lost_blocks < len(removed),
+            "properties": self._properties_differ(old),
+        }
+        fields = [name for name, differs in facts.items() if differs] + fields
+        if fields or not old.whole or self._was_mostly_missed(old, is_same):
+            return {"fields": fields, "added": new_blocks, "removed": lost_blocks}
+        return None
 
     @cached_property
     def _page(self) -> list[str]:
@@ -110,21 +144,36 @@ class Visit:
     def _outside(self) -> list[str]:
         return list(Counter(self._page[1:]) - Counter(self._parts))
 
-    def _parts_differ(self, old: Version) -> bool:
-        # On the very same page, a template that drops a part of a line gives unknown blocks.
+    @cached_property
+    def _digests(self) -> list[int]:
+        return list(map(_digest, self._parts))
+
+    def _is_same_page(self, old: Version) -> bool:
+        """On the very same page, a template that drops a part of a line gives unknown blocks."""
         is_shown = self._body.verdict.method not in _BEYOND_THE_PAGE
-        if is_shown and old.page == _long_digest(self._page):
+        return is_shown and old.page == _long_digest(self._page)
+
+    def _edits(self, old: Version) -> tuple[list[int], list[int]]:
+        """Return the places of the parts that are new to the page, and of those that left."""
+        added = _surplus(self._digests, old.parts, set(old.outside))
+        return added, _surplus(old.parts, self._digests, set(map(_digest, self._outside)))
+
+    def _is_reordered(self, old: Version) -> bool:
+        ours, theirs = Counter(self._digests), Counter(old.parts)
+        stayed = {digest for digest in ours if ours[digest] == theirs[digest]}
+        return [d for d in self._digests if d in stayed] != [d for d in old.parts if d in stayed]
+
+    def _was_mostly_missed(self, old: Version, is_same_page: bool) -> bool:
+        """If most of the text has never been delivered, the user needs it, whoever is to blame."""
+        if is_same_page:
             return self._length > 2 * old.length
-        parts = list(map(_digest, self._parts))
-        added, removed = Counter(parts) - Counter(old.parts), Counter(old.parts) - Counter(parts)
-        if added.keys() - old.outside or removed.keys() - map(_digest, self._outside):
-            return True
-        # If most of the text has never been delivered, the user needs it, whoever is to blame.
-        gained = sum(len(text) for text, d in zip(self._parts, parts, strict=True) if d in added)
-        if 2 * gained > self._length:
-            return True
-        moved = added.keys() | removed.keys()
-        return [d for d in parts if d not in moved] != [d for d in old.parts if d not in moved]
+        gained = _surplus(self._digests, old.parts, set())
+        return 2 * sum(len(self._parts[at]) for at in gained) > self._length
+
+    def _pictures_differ(self, old: Version) -> bool:
+        added = set(self._pictures).difference(old.pictures, old.page_pictures)
+        removed = set(old.pictures).difference(self._pictures, self._page_pictures)
+        return bool(old.kind and (added or removed))
 
     def _title_differs(self, old: Version) -> bool:
         was_there = self._title in old.head_title or self._stood_in(old, self._title)
@@ -149,6 +198,16 @@ class Visit:
         return not holders.isdisjoint(old.parts + old.outside)
 
 
+def _surplus(ours: Sequence[int], theirs: Sequence[int], excused: set[int]) -> list[int]:
+    """Return the places of those of *ours* that *theirs* has no counterpart of."""
+    left, places = Counter(theirs), []
+    for at, digest in enumerate(ours):
+        left[digest] -= 1
+        if left[digest] < 0 and digest not in excused:
+            places.append(at)
+    return places
+
+
 def _plain(blocks: Iterable[str]) -> list[str]:
     """Leave out counters and white space."""
     plain, before = [], ""
@@ -168,6 +227,11 @@ def _file(url: str) -> str:
     path, _, query = address.partition("?")
     path = path.partition(";")[0]
     return path if DOCUMENT_NAME.search(path) else f"{path}?{query}"
+
+
+def _picture(url: str) -> int:
+    address = _file(url)
+    return _digest(path if _PICTURE_NAME.search(path := address.partition("?")[0]) else address)
 
 
 def _digest(text: str) -> int:

@@ -37,6 +37,7 @@ class Page(NamedTuple):
     key: bytes = b""  # its request's fingerprint
     origin: bytes = b""  # what the request for another part takes over from that one
     is_extra: bool = False  # we asked for it, not the spider
+    is_missing: bool = False  # the answer was 404 or 410, so it gives an item only if it is gone
 
     @property
     def host(self) -> str:

@@ -78,6 +78,18 @@ def _linked_pager(body: Element, url: str, base_url: str) -> tuple[Pager, list[E
     return max(found, key=lambda pair: len(pair[0].urls), default=None)
 
 
+def page_number(label: str) -> int:
+    """Return the number on a pager's link, or else 0."""
+    found = len(label) <= _LONGEST_CAPTION and _NUMBERED.fullmatch(label)
+    return int(found[1]) if found else 0
+
+
+def number_after(url: str, other: str) -> int:
+    """Return the number in *url*, if only that sets it apart from the *other* URL. Or else 0."""
+    keys = dict(_readings(other))
+    return next((number for key, number in _readings(url) if number and key in keys), 0)
+
+
 def is_pager_label(label: str) -> bool:
     return len(label) <= _LONGEST_CAPTION and bool(_STEP.fullmatch(label))
 

@@ -12,6 +12,7 @@ FORMAT_VERSION = 3
 # A key that this many bodies of one length class have, such as a form letter's sentence, tells
 # nothing more. Leaving later bodies off its list keeps every look-up short.
 MOST_BODIES_PER_KEY = 8
+VISITS_AT_ONCE = 500
 # What reading an entry raises if it is not as it was written.
 DAMAGE = (AttributeError, LookupError, TypeError, ValueError)
 
@@ -46,6 +47,14 @@ class Store(Protocol):
         """Return what was noted of the page when its last item was delivered."""
 
     def save_versions(self, versions: Mapping[int, bytes]) -> None: ...
+
+    def visits(self, scope: str, pages: Sequence[int]) -> dict[int, str]:
+        """Return what one spider has noted of those of *pages* that it has asked one host for."""
+
+    def scan_visits(self, scope: str, cursor: int) -> tuple[int, dict[int, str]]:
+        """Return some of them, and the cursor for the next. It starts at 0, and is 0 at the end."""
+
+    def save_visits(self, scope: str, visits: Mapping[int, str]) -> None: ...
 
     def search_and_enter(
         self, page: int, keys: Sequence[int], length_classes: range, decide: Decision

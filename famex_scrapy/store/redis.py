@@ -13,7 +13,13 @@ from redis.retry import Retry
 
 from famex_scrapy.errors import StoreError
 from famex_scrapy.option_values import without_password
-from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
+from famex_scrapy.store.base import (
+    FORMAT_VERSION,
+    MOST_BODIES_PER_KEY,
+    VISITS_AT_ONCE,
+    Decision,
+    Entry,
+)
 from famex_scrapy.store.upgrades import page_of, upgraded_entries
 
 logger = logging.getLogger(__name__)
@@ -24,6 +30,7 @@ _PAUSE = 5
 _IN_AN_OUTAGE = "Pages are still delivered, but not checked for duplicates or changes for now."
 _PREFIX = "famex:"
 _LESSONS, _VERSIONS = f"{_PREFIX}lessons", f"{_PREFIX}versions"
+_VISITS = f"{_PREFIX}visits:"
 _UPGRADE_BATCH = 500
 
 # `bodies` has each record by its id. Each key is a sorted set of ids, scored by length class.
@@ -153,6 +160,18 @@ class RedisStore:
 
     def save_versions(self, versions: Mapping[int, bytes]) -> None:
         self._unless_out(lambda: self._client.hset(_VERSIONS, mapping=versions))
+
+    def visits(self, scope: str, pages: Sequence[int]) -> dict[int, str]:
+        records = self._unless_out(self._client.hmget, _VISITS + scope, pages) or ()
+        return {page: _text(record) for page, record in zip(pages, records, strict=False) if record}
+
+    def scan_visits(self, scope: str, cursor: int) -> tuple[int, dict[int, str]]:
+        found = self._unless_out(self._client.hscan, _VISITS + scope, cursor, None, VISITS_AT_ONCE)
+        cursor, records = found or (0, {})
+        return cursor, {int(page): _text(record) for page, record in records.items()}
+
+    def save_visits(self, scope: str, visits: Mapping[int, str]) -> None:
+        self._unless_out(lambda: self._client.hset(_VISITS + scope, mapping=visits))
 
     def search_and_enter(
         self, page: int, keys: Sequence[int], length_classes: range, decide: Decision

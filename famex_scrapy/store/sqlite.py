@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from famex_scrapy.errors import OnFailure, StoreError
-from famex_scrapy.store.base import FORMAT_VERSION, MOST_BODIES_PER_KEY, Decision, Entry
+from famex_scrapy.store.base import (
+    FORMAT_VERSION,
+    MOST_BODIES_PER_KEY,
+    VISITS_AT_ONCE,
+    Decision,
+    Entry,
+)
 from famex_scrapy.store.database import open_database
 from famex_scrapy.store.upgrades import page_of, upgraded_entries
 
@@ -29,6 +35,14 @@ REPLACE INTO originals SELECT page_of(record) AS page, id, coalesce(keys, '[]') 
 DELETE FROM bodies WHERE id NOT IN (SELECT body FROM originals);
 DELETE FROM postings WHERE body NOT IN (SELECT id FROM bodies)
 """
+_VISITS_TABLE = """
+CREATE TABLE IF NOT EXISTS visits (scope TEXT, page INTEGER, record TEXT, PRIMARY KEY (scope, page))
+    WITHOUT ROWID
+"""
+_OF_SCOPE = "SELECT page, record FROM visits WHERE scope = ?"
+_VISITS = f"{_OF_SCOPE} AND page IN (SELECT value FROM json_each(?))"
+_SCAN = f"{_OF_SCOPE} AND page > ? ORDER BY page LIMIT {VISITS_AT_ONCE}"
+_SAVE_VISITS = "REPLACE INTO visits SELECT ?, key, value FROM json_each(?)"
 _LOAD = "SELECT value FROM lessons WHERE name = ?"
 _SAVE = "REPLACE INTO lessons VALUES (?, ?)"
 _DELETE = "DELETE FROM lessons WHERE name IN (SELECT value FROM json_each(?))"
@@ -77,6 +91,16 @@ class SqliteStore:
         rows, values = ",".join(["(?, ?)"] * len(versions)), chain(*versions.items())
         self._column(f"REPLACE INTO versions VALUES {rows}", *values)
 
+    def visits(self, scope: str, pages: Sequence[int]) -> dict[int, str]:
+        return dict(self._rows(_VISITS, scope, json.dumps(pages)))
+
+    def scan_visits(self, scope: str, cursor: int) -> tuple[int, dict[int, str]]:
+        found = dict(self._rows(_SCAN, scope, cursor))
+        return max(found, default=0), found
+
+    def save_visits(self, scope: str, visits: Mapping[int, str]) -> None:
+        self._rows(_SAVE_VISITS, scope, json.dumps(dict(visits)))
+
     def take_versions(self) -> Iterator[tuple[int, bytes]]:
         """Yield each version, and then delete them all."""
         for page in (pages := self._column("SELECT page FROM versions")):
@@ -110,8 +134,11 @@ class SqliteStore:
         self._database.close()
 
     def _column(self, statement: str, *values: object) -> list[Any]:
+        return [row[0] for row in self._rows(statement, *values)]
+
+    def _rows(self, statement: str, *values: object) -> list[Any]:
         try:
-            return [row[0] for row in self._database.execute(statement, values)]
+            return self._database.execute(statement, values).fetchall()
         except sqlite3.Error as error:
             self._fail(error)
             return []
@@ -148,6 +175,7 @@ def _upgrade(database: sqlite3.Connection) -> None:
         database.create_function("page_of", 1, page_of, deterministic=True)
         for statement in _TABLES.split(";"):  # `executescript` would end the transaction
             execute(statement)
+    execute(_VISITS_TABLE)
 
     def load(name: str) -> str | None:
         return next((str(value) for (value,) in execute(_LOAD, (name,))), None)

@@ -101,7 +101,8 @@ def _with_pictures_beside(content: Content, found: Match, formats: Collection[st
         return content
     html, markdown = render_pictures(beside) if wants_markup(formats) else ("", "")
     markdown = f"{markdown}\n\n{content.markdown}".strip()
-    return Content(content.blocks, [*beside, *content.pictures], html + content.html, markdown)
+    pictures = [*beside, *content.pictures]
+    return Content(content.blocks, pictures, html + content.html, markdown, len(beside))
 
 
 def _shape_of(found: Match, cut: Cut, content: Content) -> PageShape:

@@ -31,6 +31,7 @@ class Sitemap(NamedTuple):
     is_robots_txt: bool
     is_index: bool
     urls: list[str]
+    lastmods: dict[str, str]  # by URL
 
 
 def is_sitemap(response: Response) -> bool:
@@ -43,6 +44,7 @@ def is_sitemap(response: Response) -> bool:
 def read_sitemap(response: Response, max_size: int) -> Sitemap:
     body, is_index = response.body, _is_robots_txt(response)
     text = _decoded(_unzipped(body, max_size) if body.startswith(_GZIP) else body)
+    lastmods = {}
     if is_index:
         listed = list(Protego.parse(text).sitemaps)
     elif root := _ROOT.search(text[:_SNIFFED_SIZE]):
@@ -50,6 +52,9 @@ def read_sitemap(response: Response, max_size: int) -> Sitemap:
         document.remove_namespaces()
         listed = document.xpath(_IN_SITEMAP if root[1] else _IN_FEED).getall()
         is_index = root[1] == "sitemapindex"
+        for entry in document.root.iterfind("url[lastmod]"):
+            url = absolute_url(response.url, (entry.findtext("loc") or "").strip()) or ""
+            lastmods[url] = (entry.findtext("lastmod") or "").strip()[:40]
     elif _LIST_OF_URLS.match(text):
         listed = [line for line in text.splitlines() if _LIST_OF_URLS.match(line)]
     else:
@@ -57,7 +62,7 @@ def read_sitemap(response: Response, max_size: int) -> Sitemap:
     urls = (absolute_url(response.url, url.strip()) for url in listed if url.strip())
     if not (found := [url for url in urls if url and url.startswith("http")]) and is_index:
         raise SitemapError("it names no sitemap")
-    return Sitemap(_is_robots_txt(response), is_index, found)
+    return Sitemap(_is_robots_txt(response), is_index, found, lastmods)
 
 
 def _decoded(body: bytes) -> str:
