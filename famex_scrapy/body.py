@@ -7,7 +7,7 @@ from famex_scrapy.page.blocks import Blocks
 from famex_scrapy.page.links import Link, pictures
 from famex_scrapy.page.pager import Pager
 from famex_scrapy.page.parser import Element
-from famex_scrapy.render.markup import render, wants_markup
+from famex_scrapy.render.markup import Markup, render, wants_markup
 
 Record = dict[str, str | None]
 
@@ -15,8 +15,7 @@ Record = dict[str, str | None]
 class Content(NamedTuple):
     blocks: Sequence[str] = ()
     pictures: Sequence[Link] = ()
-    html: str = ""
-    markdown: str = ""
+    markup: Markup = Markup()
     beside: int = 0  # how many of the pictures, the first ones, stand beside the body
 
 
@@ -74,6 +73,7 @@ class PageFacts(NamedTuple):
 
     language: str | None = None
     linked_data: Sequence[dict[str, Any]] = ()
+    stated: Mapping[str, Any] = {}  # the description and the like, by their formats' names
     pager: Pager | None = None
     whole: WholePage = WholePage()
     parts: Sequence[str] = ()  # the URLs of the pages that were joined
@@ -108,10 +108,11 @@ def content_of(
     if not wants_markup(formats):
         return Content(texts, found)
     urls = {picture["url"] for picture in found}
-    return Content(texts, found, *render(root, blocks.span(kept), urls, base_url))
+    markup = render(root, blocks.span(kept), urls, base_url, formats, is_span=blocks.is_span)
+    return Content(texts, found, markup)
 
 
 def between_ends(blocks: Blocks, kept: range) -> Blocks:
     """Leave out the pictures around a span of a whole page: nothing says that they belong to it."""
     inner = [(at, image) for at, image in blocks.images if kept.start < at < kept.stop]
-    return blocks._replace(images=inner)
+    return blocks._replace(images=inner, is_span=True)

@@ -279,6 +279,7 @@ class Engine:
         if self.store.lasting:
             self.families.save(family.host if family else None)
             self._extraction.method.save(family)
+            self._extraction.statements.save(family.host if family else None)
 
     def _known_length(self, url: str) -> int:
         return self.changes.known_length(url) if self.changes else 0

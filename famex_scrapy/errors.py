@@ -16,3 +16,4 @@ class StoreError(FamexError):
 
 
 OnFailure = Callable[[StoreError], None]
+NO_PARQUET = 'Parquet needs the extra: install "famex-scrapy[parquet]".'

@@ -27,6 +27,8 @@ class Extractor:
     `change`, a page counts as seen when the caller comes back after its item without an error.
     """
 
+    confirms_early = True  # or else pages count as seen only at the close
+
     def __init__(self, **options: Any) -> None:
         self._options = Options.read(options)
         if self._options.fields:
@@ -69,13 +71,14 @@ class Extractor:
         self._is_handed_over = True
         return items
 
-    def _confirm(self) -> None:
+    def _confirm(self, *, is_closing: bool = False) -> None:
         """The caller is back. A call that was interrupted has made items that it never got."""
-        self._engine.confirm(are_safe=self._is_handed_over)
+        if self.confirms_early or is_closing:
+            self._engine.confirm(are_safe=self._is_handed_over)
 
     def _close(self, *, confirm: bool) -> None:
         if confirm:
-            self._confirm()
+            self._confirm(is_closing=True)
         if held := self._engine.held:
             logger.warning("%d held pages are discarded: call flush() before closing", held)
         self._engine.close()

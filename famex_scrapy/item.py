@@ -12,8 +12,9 @@ from scrapy.exporters import CsvItemExporter, XmlItemExporter
 from famex_scrapy.body import Body
 from famex_scrapy.methods.confidence import confidence_of
 from famex_scrapy.methods.obstacles import WHY_EMPTY
-from famex_scrapy.options import Options
+from famex_scrapy.options import STATED, Options
 from famex_scrapy.page.text import tidy, without_controls
+from famex_scrapy.render.chunks import chunks_of
 
 _DEEPEST = 40
 _NO_BODY = (
@@ -92,6 +93,14 @@ class BodyItem(Item):
     parts = Field()
     obstacle = Field()
     difference = Field()
+    chunks = Field()
+    description = Field()
+    canonical = Field()
+    modified = Field()
+    tags = Field()
+    lead_picture = Field()
+    links = Field()
+    embeds = Field()
 
 
 def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
@@ -123,7 +132,17 @@ def body_item(url: str, family: str, body: Body, options: Options) -> BodyItem:
         "difference": None,
     }
     if options.wanted or options.join_pages:
-        values |= {name: _OPTIONAL_FIELDS[name](body) for name in options.wanted}
+        values |= {
+            name: read(body) for name, read in _OPTIONAL_FIELDS.items() if name in options.wanted
+        }
+        values |= {
+            name: body.facts.stated.get(name, [] if name == "tags" else None)
+            for name in STATED
+            if name in options.wanted
+        }
+        if "chunks" in options.wanted:
+            title = plain_line(fields.title)
+            values["chunks"] = chunks_of(content.markup.sections, url, title, options.chunk_size)
         values |= {"parts": list(body.facts.parts or [url])} if options.join_pages else {}
         values = {name: values[name] for name in BodyItem.fields if name in values}
     return BodyItem(values)
@@ -139,8 +158,10 @@ def reason_to_drop(item: BodyItem, options: Options) -> str | None:
 
 _OPTIONAL_FIELDS: dict[str, Callable[[Body], object]] = {
     "blocks": lambda body: list(body.content.blocks),
-    "markdown": lambda body: body.content.markdown,
-    "html": lambda body: body.content.html,
+    "markdown": lambda body: body.content.markup.markdown,
+    "html": lambda body: body.content.markup.html,
+    "links": lambda body: list(body.content.markup.links),
+    "embeds": lambda body: list(body.content.markup.embeds),
     "file_urls": lambda body: [link["url"] for link in body.fields.attachments],
     "image_urls": lambda body: [link["url"] for link in body.content.pictures],
     "posts": lambda body: list(body.records.posts),

@@ -10,9 +10,11 @@ from famex_scrapy.errors import OptionError
 from famex_scrapy.option_values import Check, HostSelectors, no_choice, number, one_of, some_of
 
 METHODS = ("auto", "dictionary", "punctuation")
+# What a page states of itself.
+STATED = ("description", "canonical", "modified", "tags", "lead_picture")
 FORMATS = (
     *("text", "blocks", "markdown", "html", "file_urls", "image_urls"),
-    *("posts", "comments", "entries", "linked_data"),
+    *("posts", "comments", "entries", "linked_data", "chunks", *STATED, "links", "embeds"),
 )
 DROPPABLE = ("duplicate", "listing", "empty", "unchanged")
 # The fields of every item. `FORMATS` names the optional ones.
@@ -56,6 +58,11 @@ class Options:
     )
     separator: str = _option("\n", values.TEXT, "What joins the blocks in text")
     formats: tuple[str, ...] = _option(["text"], some_of(FORMATS), "The forms of the body")
+    chunk_size: int = _option(
+        2000,
+        number("a whole number of characters, 50 or more", int, lambda n: n >= 50),
+        "The most characters in a chunk",
+    )
     fields: Mapping[str, str] = _option(
         None,
         Check(f"a dict from any of {_FILLABLE} to a field's name", _field_map),

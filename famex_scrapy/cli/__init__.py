@@ -4,12 +4,13 @@ import gc
 import re
 from collections.abc import Callable
 from dataclasses import fields
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
-from famex_scrapy.errors import FamexError, OptionError
+from famex_scrapy.errors import NO_PARQUET, FamexError, OptionError
 from famex_scrapy.options import Options
 lazy from famex_scrapy.cli.crawl import crawl_sites
 lazy from famex_scrapy.cli.extract import extract_files
@@ -26,10 +27,10 @@ _OUTPUT = click.option(
     "--output",
     default="-",
     metavar="PATH",
-    help="A .jsonl or .csv file, or a folder for Markdown files."
+    help="A .jsonl, .csv or .parquet file, or a folder for Markdown files."
     " Default: JSON Lines on standard output.",
 )
-_FORMATS = click.Choice(["jsonl", "csv", "markdown"])
+_FORMATS = click.Choice(["jsonl", "csv", "parquet", "markdown"])
 _TO = click.option("--to", type=_FORMATS, help="The output's format, if its name doesn't tell.")
 _JOBS = "Use this many processes. Each host's pages go to one of them."
 _STRICT = click.option("--strict", is_flag=True, help="Exit with 3 if a site needs a look.")
@@ -71,15 +72,19 @@ def _options(flags: dict[str, Any], to: str) -> dict[str, Any]:
 
 def _format_of(output: str, to: str | None) -> str:
     suffix = Path(output).suffix.lower()
+    if (to or suffix[1:]) == "parquet" and not find_spec("pyarrow"):
+        raise click.UsageError(NO_PARQUET)
+    if to == "parquet" and output == "-":
+        raise click.UsageError("Parquet needs a file: add -o FILE.")
     if to == "markdown" and output == "-":
         raise click.UsageError("Markdown needs a folder: add -o FOLDER.")
     if to or output == "-" or suffix in {".jsonl", ".jl", ".ndjson"}:
         return to or "jsonl"
-    if suffix == ".csv":
-        return "csv"
+    if suffix in {".csv", ".parquet"}:
+        return suffix[1:]
     if not suffix or output.endswith("/") or Path(output).is_dir():
         return "markdown"
-    problem = f"{output} is no .jsonl or .csv file and no folder."
+    problem = f"{output} is no .jsonl, .csv or .parquet file and no folder."
     raise click.UsageError(f"{problem} Name its format with --to.")
 
 

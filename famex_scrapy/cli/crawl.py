@@ -75,6 +75,9 @@ def crawl_sites(
     def open_output() -> None:
         if (middleware := crawler.get_spider_middleware(FamilyMiddleware)) and middleware.flow:
             middleware.flow.outputs.needed.add(_OUTPUT)
+            middleware.flow.outputs.finish = (
+                output.finish if output.is_whole_only_at_the_end else None
+            )
         try:
             output.open()
         except OSError as error:

@@ -32,6 +32,7 @@ def extract_files(paths: Iterable[Path], jobs: int, options: dict[str, Any], out
     own_files = [Path(name).expanduser() for name in (checked.store, checked.report) if name]
     reader = Reader(checked.max_page_size, own_files, output.problem, output.skipped)
     extractor = ParallelExtractor(jobs, **options) if jobs > 1 else Extractor(**options)
+    extractor.confirms_early = not output.is_whole_only_at_the_end
     output.adds = "unchanged" in checked.drop
     try:
         with extractor, output:

@@ -12,6 +12,7 @@ from famex_scrapy.cli.writers import Writer, csv_writer, json_lines_writer, mark
 from famex_scrapy.crawl.outputs import csv_header, end_last_line
 from famex_scrapy.item import BodyItem
 from famex_scrapy.monitoring.health import HostHealth, needs_a_look
+lazy from famex_scrapy.parquet import ParquetItemExporter
 
 _NEEDS_A_LOOK = 3
 
@@ -25,6 +26,7 @@ class Output:
         self._duplicates = 0
         self.skipped: Counter[str] = Counter()
         self.problems, self._has_failed = 0, False
+        self.is_whole_only_at_the_end = to == "parquet"
         self.adds = False  # to an earlier run's file, whose pages won't come again
 
     def __enter__(self) -> Self:
@@ -47,6 +49,14 @@ class Output:
 
     def open(self) -> None:
         self._write = self._writer()
+
+    def finish(self) -> bool:
+        """Close the output, and tell whether all of it was written."""
+        try:
+            self._resources.close()
+        except OSError as error:
+            self.fail(error)
+        return not self._has_failed
 
     def fail(self, error: OSError) -> None:
         """Say once that the output can't be written, and write no more."""
@@ -85,6 +95,13 @@ class Output:
         if self._to == "markdown":
             return markdown_writer(Path(self._place))
         path, header = Path(self._place), None
+        if self.is_whole_only_at_the_end:
+            if self.adds and path.is_file() and path.stat().st_size:
+                raise OSError(f"{path} exists, and Parquet can't be added to. Name a new file")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            exporter = ParquetItemExporter(self._resources.enter_context(path.open("wb")))
+            self._resources.callback(exporter.finish_exporting)
+            return exporter.export_item
         if self.adds and self._place != "-" and path.is_file() and path.stat().st_size:
             if self._to == "csv" and not {"url", "text"} <= set(header := csv_header(path)):
                 raise OSError(f"{path} has other columns than ours, so it can't be added to")

@@ -17,7 +17,10 @@ from famex_scrapy.store.opening import open_store
 LOCAL_FILES = "(files)"
 _COLUMNS = ("host", "pages", "families", "templates", "last run", "articles", "confidence")
 # The store's entries that are named for a host, and the one that is named for a family.
-_BY_HOST, _BY_FAMILY = ("families", "site", "strings", "samples", "usual"), "dictionary:dictionary"
+_BY_HOST, _BY_FAMILY = (
+    ("families", "site", "strings", "samples", "usual", "statements"),
+    "dictionary:dictionary",
+)
 
 
 def list_sites(place: str) -> Iterator[str]:

@@ -26,6 +26,7 @@ _FRONT_MATTER = (
     *("url", "title", "published", "author", "source", "language", "kind", "duplicate_of"),
     *("similarity", "attachments", "error", "confidence", "properties", "change"),
     *("posts", "comments", "entries", "linked_data", "parts", "obstacle", "difference"),
+    *("chunks", "description", "canonical", "modified", "tags", "lead_picture", "links", "embeds"),
 )
 _UNSAFE_IN_NAME = re.compile(r"[^\w.-]+|\.{2,}")
 # In characters of up to four bytes, under the usual limit of 255 bytes.

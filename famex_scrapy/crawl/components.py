@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Request, Response
 from scrapy.settings import BaseSettings
 
+from famex_scrapy.crawl.commands import add_parquet
 from famex_scrapy.crawl.page_flow import PageFlow
 from famex_scrapy.crawl.revisits import NotForTheSpider
 from famex_scrapy.crawl.trials import set_up_trial
@@ -101,6 +102,7 @@ class BodyPipeline:
 
 class Addon:
     def update_settings(self, settings: BaseSettings) -> None:
+        add_parquet(settings)
         settings.setdefault_in_component_priority_dict(
             "SPIDER_MIDDLEWARES", FamilyMiddleware, _MIDDLEWARE_PRIORITY
         )

@@ -44,6 +44,7 @@ class Outputs:
         self._crawler, self._stop = crawler, stop
         self._must_add = "unchanged" in options.drop
         self.needed = {PIPELINES}  # an item is written when all of these have signed for it
+        self.finish: Callable[[], bool] | None = None  # of an output that is whole only at its end
         self._opened: set[FeedSlot] = set()
         self._closed: set[FeedSlot] = set()
         settings = crawler.settings
@@ -58,6 +59,8 @@ class Outputs:
 
     def are_safe(self, *, has_ended: bool) -> bool:
         """A feed may compress its items, or upload them at its close. Until then they aren't."""
+        if self.finish and not (has_ended and self.finish()):
+            return False
         if FEEDS not in self.needed:
             return True
         stats = self._crawler.stats.get_stats()

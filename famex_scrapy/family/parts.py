@@ -9,6 +9,7 @@ from itertools import chain, islice
 from famex_scrapy.body import Body, Content, Fields, Records
 from famex_scrapy.page.pager import MOST_PARTS, Pager
 from famex_scrapy.page.text import only_letters
+from famex_scrapy.render.markup import Markup, joined_markup
 
 type _Ready[P] = tuple[list[P], list[str]]
 # How a later part's headline says which it is: "(2)", "- Page 2", "_第2页".
@@ -84,8 +85,13 @@ def joined(bodies: list[Body], urls: list[str]) -> Body:
     content = Content(
         [block for content in distinct for block in content.blocks],
         _without_repeats(content.pictures for content in contents),
-        "".join(content.html for content in distinct),
-        "\n\n".join(filter(None, (content.markdown for content in distinct))),
+        joined_markup(
+            [
+                _on_its_page(c.markup, url)
+                for c, url in zip(contents, urls, strict=True)
+                if any(c is d for d in distinct)
+            ]
+        ),
         contents[0].beside,
     )
     parts = [body.fields for body in bodies]
@@ -113,10 +119,19 @@ def joined(bodies: list[Body], urls: list[str]) -> Body:
     return Body(verdict, content, fields, records, facts)
 
 
+def _on_its_page(markup: Markup, url: str) -> Markup:
+    return markup._replace(sections=[section._replace(url=url) for section in markup.sections])
+
+
 def _first(values: Iterable[str | None]) -> str | None:
     return next(filter(None, values), None)
 
 
 def _without_repeats[R: Mapping[str, str | None]](lists: Iterable[Sequence[R]]) -> list[R]:
-    records = chain.from_iterable(lists)
-    return list({record.get("url") or str(record): record for record in records}.values())
+    """A post may stand on each part, under each one's URL."""
+    found: dict[str | None, R] = {}
+    for record in chain.from_iterable(lists):
+        found.setdefault(
+            str({**record, "url": None}) if "text" in record else record["url"], record
+        )
+    return list(found.values())

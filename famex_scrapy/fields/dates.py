@@ -89,6 +89,10 @@ def best_date(text: str, language: str = "") -> Date | None:
     return shown[0] if shown and is_day_elsewhere(best.value, shown[0].value) else best
 
 
+def modification_in(text: str, language: str) -> str | None:
+    return next((date.value for date in _dates(text, language) if date.is_modification), None)
+
+
 def is_day_elsewhere(stated: str, shown: str) -> bool:
     """Tell whether a moment *stated* in UTC falls on the *shown* day in some other zone."""
     apart = date.fromisoformat(stated[:10]) - date.fromisoformat(shown[:10])

@@ -46,6 +46,14 @@ class LinkedData:
         for thing in self._own:
             yield from self._texts(thing, key)[:1]
 
+    def keywords(self) -> list[str]:
+        return next(filter(None, (self._texts(thing, "keywords") for thing in self._own)), [])
+
+    def pictures(self) -> list[str]:
+        images = (*self._values(thing, "image")[:1] for thing in [*self._own, *self._products])
+        urls = (i.get("url", i.get("contentUrl")) if isinstance(i, dict) else i for i in images)
+        return [url for url in urls if isinstance(url, str)]
+
     def offer(self) -> dict[str, str]:
         """Return the terms on which the page's one product is sold, or its first variant."""
         if len({str(product.get("name")) for product in self._products}) != 1:

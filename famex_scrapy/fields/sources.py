@@ -7,7 +7,14 @@ from typing import Any
 
 from famex_scrapy.fields.clues import Clues
 from famex_scrapy.fields.credits import names_in, read_authors, read_byline, source_name
-from famex_scrapy.fields.dates import Date, best_date, date_in_url, is_day_elsewhere, read_date
+from famex_scrapy.fields.dates import (
+    Date,
+    best_date,
+    date_in_url,
+    is_day_elsewhere,
+    modification_in,
+    read_date,
+)
 from famex_scrapy.fields.lines import dated_lines, marked_near
 from famex_scrapy.page.cleaning import readable
 from famex_scrapy.page.parser import Element
@@ -180,6 +187,11 @@ _OUTLET_SOURCES: dict[str, Source] = {
     "outlet in a meta tag": lambda c: source_name(c.tree.meta.get("contentsource", "")),
 }
 SOURCES = {"published": _DATE_SOURCES, "author": _AUTHOR_SOURCES, "source": _OUTLET_SOURCES}
+
+
+def read_modified(clues: Clues) -> str | None:
+    stated = _in_meta(_MODIFIED_NAMES, clues) or _in_linked_data("dateModified", clues)
+    return stated or modification_in(clues.lines_near, clues.tree.declared_language)
 
 
 def read_credits(clues: Clues) -> dict[str, Any]:

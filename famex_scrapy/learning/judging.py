@@ -163,9 +163,11 @@ def _with_enclosed(page: SlottedPage, features: Features, probability: Floats) -
     beside = np.min([features[f"below_{hint}"] for hint in _BESIDE_THE_BODY], axis=0)
     # So is a lone page's doubtful box, such as a recipe's ingredients or a quoted post.
     is_plain = np.minimum(beside, features["below_caption"]) > _LEVELS_OF_A_TABLE
+    is_text = page.slots.has_tag({"li", "td", "dd"}) | (features["own_closed"] > 0.5)
+    least = np.where(is_text, _DOUBTFUL / 3, _DOUBTFUL)
     is_box = is_plain & (features["own_pointing"] < 0.5) & (outside == 0) & (features["peers"] < 2)
     probability = np.where(
-        is_box & (probability > _DOUBTFUL), np.maximum(probability, 0.7), probability
+        is_box & (probability > least), np.maximum(probability, 0.7), probability
     )
     # A command that every page shows is still a command.
     is_code = page.slots.has_tag(CODE_TAGS) & (beside > 2 * _LEVELS_OF_A_TABLE)

@@ -22,6 +22,7 @@ _FEWEST_PEERS = 3
 _MOST_SLOTS = 20_000
 
 _LONGEST_NAMES = 300
+_WRAPPED_BLOCKS = ":scope > :is(div,p,header,footer)"
 _parent: Callable[[Element], Element] = attrgetter("parent")  # only <html> has none
 _POSITIONED = {(t, n): Step(t, (), n) for t in POSITIONAL_TAGS for n in range(LAST_POSITION + 1)}
 
@@ -164,6 +165,9 @@ def outline(body: Element, firsts: list[Element], lasts: list[Element]) -> Outli
             holder = _common_ancestor(first, last, holder)
             if holder.tag == "a":  # links come and go within a text
                 holder = _parent(holder)
+        # A link may wrap blocks and text of its own. Dropping it would take that text along.
+        if first == last != holder and len(first) > 1 and first.select_one(_WRAPPED_BLOCKS):
+            holder = first
         row = rows.get(holder)
         result.holders.append(_add_row(holder, rows, roles, result) if row is None else row)
     return result

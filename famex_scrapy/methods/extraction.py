@@ -9,6 +9,7 @@ from famex_scrapy.body import Body, Fields, PageFacts, Verdict, WholePage
 from famex_scrapy.family.families import Family
 from famex_scrapy.fields.language import language_of
 from famex_scrapy.fields.linked_data import objects
+from famex_scrapy.fields.statements import SiteStatements, statements_of
 from famex_scrapy.methods.auto import AutoMethod
 from famex_scrapy.methods.dictionary import DictionaryMethod
 from famex_scrapy.methods.method import Method, PageLoader, Wait
@@ -16,7 +17,7 @@ from famex_scrapy.methods.obstacles import Obstacles
 from famex_scrapy.methods.punctuation import PunctuationMethod
 from famex_scrapy.methods.scripted import scripted_body
 from famex_scrapy.methods.selected import apply_selectors, selectors_for, with_selected
-from famex_scrapy.options import Options
+from famex_scrapy.options import STATED, Options
 from famex_scrapy.page.limits import OverLimitError, check_source
 from famex_scrapy.page.links import attachments_around, pictures
 from famex_scrapy.page.navbar import Navbar, find_navbar
@@ -24,6 +25,7 @@ from famex_scrapy.page.page import Page, ParsedPage
 from famex_scrapy.page.pager import find_pager
 from famex_scrapy.page.tree import Tree
 from famex_scrapy.store.base import Store
+from famex_scrapy.store.shelf import Shelf
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +34,7 @@ _METHODS: dict[str, Callable[[Options, Store], Method]] = {
     "dictionary": DictionaryMethod,
     "punctuation": PunctuationMethod,
 }
+_STATEMENTS_IN_MEMORY = 50_000  # in pages
 _FRAME_TAG = re.compile(r"<i?frame\s", re.I)
 
 
@@ -47,6 +50,8 @@ class Extraction:
     ) -> None:
         self._options, self._stats = options, stats
         self.method = _METHODS[options.method](options, store)
+        self._wants_statements = not set(STATED).isdisjoint(options.wanted)
+        self.statements = Shelf(store, "statements", SiteStatements, _STATEMENTS_IN_MEMORY)
         self._obstacles = Obstacles(options.wanted, self.method.templates, known_length)
 
     def parse(self, page: Page) -> tuple[ParsedPage, Navbar]:
@@ -64,6 +69,8 @@ class Extraction:
         if page.page.refusal:
             return Body(Verdict(refusal=page.page.refusal))
         try:
+            if self._wants_statements:
+                self.statements.to_change(family.host).note(page.head)
             outcome = self.method.take(page, family) or _blank(page.clean_tree)
             if isinstance(outcome, Body):
                 return self._completed(outcome, page, family)
@@ -104,6 +111,9 @@ class Extraction:
         facts = PageFacts(language)
         if "linked_data" in options.wanted:
             facts = facts._replace(linked_data=objects(page.head))
+        if self._wants_statements:
+            site = self.statements.get(family.host)
+            facts = facts._replace(stated=statements_of(page.tree, site, options.wanted))
         if options.join_pages:
             tree = page.tree if not page.tree.is_clean else Tree(page.url, page.page.html)
             facts = facts._replace(pager=find_pager(tree.body, tree.url, tree.base_url))

@@ -44,5 +44,5 @@ class Posts:
         if reading.thread or not (found := match(page.clean_tree, template, exact=False)):
             return body, not reading.thread or bool(reading.thread.posts)
         thread = read_comments(found, cut_out(found).body)
-        fields, records = with_posts(thread, body.content, body.fields, wants_all=True)
+        fields, _, records = with_posts(thread, found.tree, body.content, body.fields, ["posts"])
         return body._replace(fields=fields, records=records), bool(thread.posts)

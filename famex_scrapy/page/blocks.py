@@ -22,6 +22,7 @@ class Blocks(NamedTuple):
     images: list[tuple[int, Element]]  # each with the number of blocks that precede it
     strings: list[str]  # the root's `text`, cut at each line break
     places: list[int]  # for each block, which of those it is
+    is_span: bool = False  # of a whole page, so that nothing around the kept ones is the body's
 
     def span(self, blocks: range) -> range:
         """Return where a run of *blocks* stands in the root's `text`."""

@@ -144,7 +144,7 @@ def pictures(images: Iterable[Element], base_url: str) -> list[Link]:
     found: dict[str, Link] = {}
     for image in images:
         source = image_source(image)
-        if not source or _is_small(image) or _ICON.search(source[-60:].lower()):
+        if not source or is_small(image) or _ICON.search(source[-60:].lower()):
             continue
         if image.attr("alt") not in _BUTTON_LABELS and (url := absolute_url(base_url, source)):
             label = tidy(image.attr("alt") or image.attr("title") or "")
@@ -172,6 +172,6 @@ def pictures_beside(
     return images
 
 
-def _is_small(image: Element) -> bool:
+def is_small(image: Element) -> bool:
     sides = filter(str.isdecimal, (image.attr("width") or "", image.attr("height") or ""))
     return any(len(pixels) < 4 and int(pixels) < _SMALLEST_PICTURE for pixels in sides)

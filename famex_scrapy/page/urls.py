@@ -1,6 +1,7 @@
 """URLs as pages have them, broken ones too."""
 
 import re
+from urllib.parse import quote
 
 from ada_url import URL, join_url
 from xxhash import xxh3_64_intdigest
@@ -64,6 +65,10 @@ def absolute_url(base_url: str, target: str, also: str = "http://") -> str | Non
     url = _joined(base_url, target) or _joined(target, "")  # the second needs no valid base
     is_local = url.startswith("file:") and base_url[:5].lower() == "file:"
     return url if is_local or url.startswith((*_FETCHABLE, also)) else None
+
+
+def with_anchor(url: str, anchor: str) -> str:
+    return f"{url.partition('#')[0]}#{quote(anchor, safe='/:@!$&()*+,;=?%')}" if anchor else url
 
 
 def page_key(url: str) -> int:

@@ -60,6 +60,8 @@ def empty_non_text(body: Element) -> None:
     for element in list(body.iter_elements(NO_TEXT)):
         if element.tag == "script" and (documents := shown_documents(element)):
             element.attrs[SCRIPT_DOCUMENTS] = str(documents)
+        elif element.tag in {"video", "audio"} and (source := element.select_one("source[src]")):
+            element.attrs.setdefault("src", source.attr("src"))
         if element.tag != "button":
             element.clear()
         elif not _is_heading_button(element):

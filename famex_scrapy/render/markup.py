@@ -3,16 +3,19 @@
 import copy
 import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from famex_scrapy.page import parser
 from famex_scrapy.page.blocks import unwrap_all_but
 from famex_scrapy.page.links import Link, image_source
 from famex_scrapy.page.notation.scripts import restore_scripts
-from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, Element, Text, text_nodes
+from famex_scrapy.page.parser import BLOCK_TAGS, CODE_TAGS, HEADING_TAGS, Element, Text, text_nodes
 from famex_scrapy.page.text import has_unspaced_break, join_unspaced, tidy, without_controls
 from famex_scrapy.page.urls import absolute_url
 from famex_scrapy.page.visibility import is_hidden
-from famex_scrapy.render import tables
+from famex_scrapy.render import sections, tables
+from famex_scrapy.render.embeds import find_embeds, show_as_link
 from famex_scrapy.render.markdown import to_markdown
 from famex_scrapy.render.structures import CARRIERS, carry_notation, plain_html, plain_structures
 
@@ -40,30 +43,85 @@ _POLICY = parser.clean.Policy(
     on_disallowed_tag=parser.clean.OnDisallowed.STRIP,
 )
 _SANITIZER = parser.clean.Sanitizer(_POLICY)
+# The ids that it lets through are ours: see `note_anchors`.
+_WITH_IDS = dict(_POLICY.attributes) | dict.fromkeys((*HEADING_TAGS, "dt"), frozenset({"id"}))
+_SANITIZER_OF_SECTIONS = parser.clean.Sanitizer(replace(_POLICY, attributes=_WITH_IDS))
+_NEED_MARKUP = frozenset({"markdown", "html", "chunks", "links", "embeds"})
+
+
+class Markup(NamedTuple):
+    html: str = ""
+    markdown: str = ""
+    sections: Sequence[sections.Section] = ()
+    links: Sequence[Link] = ()
+    embeds: Sequence[Link] = ()
 
 
 def wants_markup(formats: Collection[str]) -> bool:
-    return "markdown" in formats or "html" in formats
+    return not _NEED_MARKUP.isdisjoint(formats)
 
 
-def render(source: Element, kept: range, pictures: Collection[str], base: str) -> tuple[str, str]:
-    """Return the HTML and the Markdown of the *kept* characters of `source.text`."""
+def joined_markup(parts: Sequence[Markup]) -> Markup:
+    return Markup(
+        "".join(part.html for part in parts),
+        "\n\n".join(filter(None, (part.markdown for part in parts))),
+        [*part.sections for part in parts],
+        list({link["url"]: link for part in parts for link in part.links}.values()),
+        [*part.embeds for part in parts],
+    )
+
+
+def render(
+    source: Element,
+    kept: range,
+    pictures: Collection[str],
+    base: str,
+    formats: Collection[str],
+    *,
+    is_span: bool = False,
+) -> Markup:
+    """Render the *kept* characters of `source.text`. Around a span, nothing is the body's."""
+    root, sanitizer, anchors = copy.deepcopy(source), _SANITIZER, None
+    embeds = find_embeds(root, kept if is_span else None, base)
+    if "chunks" in formats:
+        sanitizer, anchors = _SANITIZER_OF_SECTIONS, sections.note_anchors(root)
+    _keep_range(root, kept)
+    for embed in embeds.items():
+        show_as_link(*embed)
     # Parsing it again settles what irregular nesting is left, as a reader's browser would.
-    markup = _SANITIZER.sanitize(_plain_markup(source, kept, pictures, base))
+    markup = sanitizer.sanitize(_plain_markup(root, pictures, base))
     root = parser.clean.collapse_whitespace_node(parser.parse_fragment(markup))
-    return plain_html(root.inner_html.strip()), to_markdown(root)
+    heads = sections.take_heads(root, anchors) if anchors else {}
+    html, shown = plain_html(root.inner_html.strip()), list(embeds.values())
+    links = _links(root, base, {link["url"] for link in shown}) if "links" in formats else []
+    if anchors is None:
+        return Markup(html, to_markdown(root), (), links, shown)
+    starts = sections.mark_starts(root, heads)
+    return Markup(html, *sections.filled(to_markdown(root), starts), links, shown)
 
 
-def render_pictures(pictures: Sequence[Link]) -> tuple[str, str]:
-    """Return the HTML and the Markdown of pictures that stand beside a body."""
+def render_pictures(pictures: Sequence[Link], formats: Collection[str]) -> Markup:
+    """Render the pictures that stand beside a body."""
     images = [Element("img", {"src": link["url"], "alt": link["label"]}) for link in pictures]
     root = Element("div", children=[Element("p", children=[image]) for image in images])
-    return render(root, range(0), {link["url"] for link in pictures}, pictures[0]["url"])
+    return render(root, range(0), {link["url"] for link in pictures}, pictures[0]["url"], formats)
 
 
-def _plain_markup(source: Element, kept: range, pictures: Collection[str], base: str) -> str:
-    root = copy.deepcopy(source)
-    _keep_range(root, kept)
+def _links(root: Element, base: str, embeds: Collection[str]) -> list[Link]:
+    """Return those that lead to other pages, each with its first label."""
+    found: dict[str, Link] = {}
+    for link in root.select("a[href]"):
+        if (url := link.attr("href") or "") not in embeds and not _is_here(url, base):
+            entry = found.setdefault(url, {"url": url, "label": ""})
+            entry["label"] = entry["label"] or tidy(link.text)
+    return list(found.values())
+
+
+def _is_here(url: str, base: str) -> bool:
+    return url.partition("#")[0] == absolute_url(base, "")
+
+
+def _plain_markup(root: Element, pictures: Collection[str], base: str) -> str:
     restore_scripts(root)
     for part in list(root.iter_elements(_TABLE_PARTS)):
         if part.closest("table") is None:  # a container was a cell or a row
@@ -109,9 +167,13 @@ def _resolve_links(root: Element, pictures: Collection[str], base: str) -> None:
                 image.attrs["alt"] = tidy(label)
         else:
             image.extract()
-    for link in root.select("a"):
+    links = root.select("a")
+    of_headings = set(root.select(f"{_HEADING} a,a:has(> {_HEADING})")) if links else set()
+    for link in links:
         target = (link.attr("href") or "").strip()
-        if url := target and absolute_url(base, target, also="mailto:"):
+        url = target and absolute_url(base, target, also="mailto:")
+        # A heading may link to itself, or back to the page's table of contents.
+        if url and not (link in of_headings and _is_here(url, base)):
             link.attrs["href"] = url
         else:
             link.tag = "span"

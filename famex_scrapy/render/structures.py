@@ -44,8 +44,6 @@ def plain_structures(root: Element) -> None:
     for cell in root.select("tr[class^=memitem] > td"):  # Doxygen parts a type from its name
         cell.tag = "span"
         cell.append(Text(" "))
-    for link in root.select(":is(h1,h2,h3,h4,h5,h6) > a[href*='#']:only-child"):  # a permalink
-        link.tag = "span"
     for struck in root.select("del,s,strike,[style*=line-through i],.line-through"):
         _strike(struck)
     for numbered in root.select("ol"):

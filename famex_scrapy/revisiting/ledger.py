@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import batched, groupby
 
-from famex_scrapy.revisiting.schedule import Known, now, read_known
+from famex_scrapy.revisiting import schedule
+from famex_scrapy.revisiting.schedule import Known, read_known
 from famex_scrapy.store.base import VISITS_AT_ONCE, Store
 from famex_scrapy.store.database import open_database
 
@@ -105,7 +106,7 @@ class Ledger:
         # robots.txt or the filter of duplicates has kept it from ever being asked for.
         is_kept_out = met.state == ASKED and is_complete and not known.role and not met.final
         if met.state == MISSING or is_kept_out:
-            known.misses, known.checked = known.misses + 1, now()
+            known.misses, known.checked = known.misses + 1, schedule.now()
         elif met.state in {ASKED, FAILED}:
             known.checked = 0
         return known

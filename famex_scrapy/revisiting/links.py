@@ -17,7 +17,8 @@ from famex_scrapy.page.urls import absolute_url, page_key
 
 _NEXT = re.compile(
     r"\W*(?:[下后後]一?[页頁]|次(?:へ|のページ)|다음|next(?: page)?|older(?: \w+)?|weiter"
-    r"|nächste(?: seite)?|(?:page )?suivante?|siguiente|próxima|successiva|далее|следующая|[>›»→])\W*",
+    r"|nächste(?: seite)?|(?:page )?suivante?|siguiente|próxima|successiva|далее"
+    r"|следующая|[>›»→])\W*",
     re.I,
 )
 _LAST = re.compile(r"\W*(?:[尾末][页頁]|last(?: page)?)\W*", re.I)

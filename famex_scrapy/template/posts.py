@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from famex_scrapy.body import Record
 from famex_scrapy.fields.credits import BEFORE_NAME, read_authors
@@ -29,6 +29,7 @@ _ABOUT_PERSON = re.compile(ABOUT_PERSON, re.I)
 _HEADLINE_WORDS, _HEADLINE_CHARACTERS = 4, 10
 # In characters: a longer line with a date in it is a headline.
 _LONGEST_DATE = 40
+_MOST_NAMES = 10
 
 
 @dataclass(slots=True)
@@ -98,6 +99,21 @@ def text_of(post: Post) -> Element:
         for node in nodes[rules[-1] :] if rules else ():
             node.data = ""
     return text
+
+
+def anchor_of(post: Post) -> str:
+    """Return the name that the post's own link has, or else the first that has a number in it."""
+    above = [
+        e
+        for e in islice(post.box.previous_siblings, 2)
+        if isinstance(e, Element) and not e.text.strip()
+    ]
+    named = [post.box, *above, *post.box.select("[id],a[name]")[:_MOST_NAMES]]
+    names = [name for element in named if (name := element.attr("id") or element.attr("name"))]
+    linked = {
+        (link.attr("href") or "").partition("#")[2] for link in post.box.select("a[href*='#']")
+    }
+    return min(filter(_DIGIT.search, names), key=lambda name: name not in linked, default="")
 
 
 def date_order(posts: Sequence[Post]) -> str:

@@ -13,7 +13,7 @@ from famex_scrapy.page.blocks import flatten, read_blocks
 from famex_scrapy.page.notation.footnotes import NotesOutsideError
 from famex_scrapy.page.text import size_of
 from famex_scrapy.page.urls import has_index_url, url_shape
-from famex_scrapy.render.markup import render_pictures, wants_markup
+from famex_scrapy.render.markup import joined_markup, render_pictures, wants_markup
 from famex_scrapy.template.check import Check, check, doubt_of_container
 from famex_scrapy.template.cutting import Cut, Edges, cut_out, trim_edges
 from famex_scrapy.template.slots import misses_a_field, pictures_beside_body, read_fields
@@ -58,6 +58,7 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
         return None
     doubt = doubt_of_container(found, cut)
     thread = read_thread(found, cut.body) if template.is_forum else None
+    formats = [*formats, "markdown"] if thread and "posts" in formats else formats
     root = thread.text if thread and thread.text else cut.body
     blocks = read_blocks(root) if wants_markup(formats) or thread else flatten(root)
 
@@ -71,12 +72,15 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
         headline, answers = read_headline(tree, found.headlines, *known, template.sources)
         if root is cut.body:
             edges, why = trim_edges(blocks.texts, headline, found), _IN_CONTAINER
-        content = content_of(root, blocks, edges.kept, tree.base_url, formats)
+        # Posts are rendered one by one.
+        content = content_of(
+            root, blocks, edges.kept, tree.base_url, formats if root is cut.body else ()
+        )
         content = _with_pictures_beside(content, found, formats)
         fields = read_fields(found, headline, blocks.texts, edges.kept, answers)
     records = Records()
     if thread:
-        fields, records = with_posts(thread, content, fields, "posts" in formats)
+        fields, content, records = with_posts(thread, found.tree, content, fields, formats)
 
     checked = check(found, cut, content.blocks, doubt)
     verdict = Verdict(
@@ -99,10 +103,10 @@ def read(found: Match, formats: Collection[str]) -> Reading | None:
 def _with_pictures_beside(content: Content, found: Match, formats: Collection[str]) -> Content:
     if not (beside := pictures_beside_body(found, content)):
         return content
-    html, markdown = render_pictures(beside) if wants_markup(formats) else ("", "")
-    markdown = f"{markdown}\n\n{content.markdown}".strip()
-    pictures = [*beside, *content.pictures]
-    return Content(content.blocks, pictures, html + content.html, markdown, len(beside))
+    markup = content.markup
+    if wants_markup(formats):
+        markup = joined_markup([render_pictures(beside, formats), markup])
+    return Content(content.blocks, [*beside, *content.pictures], markup, len(beside))
 
 
 def _shape_of(found: Match, cut: Cut, content: Content) -> PageShape:

@@ -1,15 +1,27 @@
 """Decide what a page's posts are: the thread that is its body, or comments on its body."""
 
+from collections.abc import Collection
+from copy import copy
 from itertools import islice
-from operator import itemgetter
 from typing import NamedTuple
 
-from famex_scrapy.body import Content, Fields, Record, Records
+from famex_scrapy.body import Content, Fields, Record, Records, content_of
 from famex_scrapy.page.blocks import excerpt, read_blocks
 from famex_scrapy.page.parser import Element, Text, text_nodes
 from famex_scrapy.page.text import masked_key, size_of, tidy
 from famex_scrapy.page.tree import Tree
-from famex_scrapy.template.posts import Post, are_posts, date_order, find_posts, record_of, text_of
+from famex_scrapy.page.urls import with_anchor
+from famex_scrapy.render.markup import Markup, joined_markup, render, wants_markup
+from famex_scrapy.render.sections import Section
+from famex_scrapy.template.posts import (
+    Post,
+    anchor_of,
+    are_posts,
+    date_order,
+    find_posts,
+    record_of,
+    text_of,
+)
 from famex_scrapy.template.template import Match
 
 # A thread's text is its posts, unless that would lose text. They may leave out this share of the
@@ -28,7 +40,7 @@ class Thread(NamedTuple):
     date_order: str = ""  # if these dates show whether the day or the month comes first
     # The first post may look unlike the others. It then has the page's author and date.
     has_opening: bool = False
-    opening: str = ""
+    opening: Element | None = None
     text: Element | None = None  # the posts' texts, where they replace the containers'
     are_comments: bool = False
 
@@ -49,7 +61,7 @@ def read_thread(found: Match, body: Element) -> Thread:
         return Thread([])
     return thread._replace(
         has_opening=has_opening,
-        opening="\n".join(read_blocks(opening).texts) if has_opening else "",
+        opening=copy(opening) if has_opening else None,
         text=Element("div", children=texts),
     )
 
@@ -71,21 +83,65 @@ def read_comments(found: Match, body: Element) -> Thread:
 
 
 def with_posts(
-    thread: Thread, content: Content, fields: Fields, wants_all: bool
-) -> tuple[Fields, Records]:
-    """A thread's author and date are its first post's. The others are read if one *wants_all*."""
-    found = filter(itemgetter("text"), (record_of(post, thread.language) for post in thread.posts))
-    records = list(found if wants_all else islice(found, not thread.has_opening))
-    if thread.are_comments:
-        return fields, Records(comments=[r for r in records if r["author"] or r["published"]])
-    if thread.has_opening:
-        text = thread.opening if thread.posts else "\n".join(content.blocks)
+    thread: Thread, tree: Tree, content: Content, fields: Fields, formats: Collection[str]
+) -> tuple[Fields, Content, Records]:
+    """A thread's author and date are its first post's. The others are read if a format asks."""
+    is_rendered = thread.text is not None and wants_markup(formats)
+    wants_all = is_rendered or "posts" in formats or "comments" in formats
+    found = ((record_of(post, thread.language), post) for post in thread.posts)
+    posts = list(
+        islice(
+            (pair for pair in found if pair[0]["text"]),
+            None if wants_all else not thread.has_opening,
+        )
+    )
+    wanted = [*formats, "markdown"] if wants_all else []
+    rendered = [
+        _rendered(record, text_of(post), anchor_of(post), tree, wanted) for record, post in posts
+    ]
+    if thread.has_opening and thread.opening:
+        text = "\n".join(read_blocks(thread.opening).texts)
         first: Record = {"author": fields.author, "published": fields.published, "text": text}
-        return fields, Records([first, *records] if text else records)
+        rendered.insert(0, _rendered(first, thread.opening, "", tree, wanted))
+    records = [record for record, _ in rendered if record["text"]]
+    if thread.are_comments:
+        return (
+            fields,
+            content,
+            Records(comments=[r for r in records if r["author"] or r["published"]]),
+        )
+    if thread.has_opening and not thread.posts and content.blocks:
+        first = {
+            "author": fields.author,
+            "published": fields.published,
+            "text": "\n".join(content.blocks),
+        }
+        records = [first | {"markdown": content.markup.markdown, "url": tree.url}]
     for first in records[:1]:
         author, published = first["author"] or fields.author, first["published"] or fields.published
         fields = fields._replace(author=author, published=published)
-    return fields, Records(records)
+    if is_rendered:
+        content = content._replace(
+            markup=joined_markup([content.markup, *(m for _, m in rendered)])
+        )
+    return fields, content, Records(records)
+
+
+def _rendered(
+    record: Record, text: Element, anchor: str, tree: Tree, formats: Collection[str]
+) -> tuple[Record, Markup]:
+    """Complete a post's record. Also return its markup under a line that says who wrote it when."""
+    if not formats:
+        return record, Markup()
+    blocks = read_blocks(text)
+    own = content_of(text, blocks, range(len(blocks.texts)), tree.base_url, formats).markup
+    byline = ", ".join(
+        filter(None, [record["author"], (record["published"] or "")[:16].replace("T", " ")])
+    )
+    line = Element("div", children=[Element("p", children=[Element("b", children=[Text(byline)])])])
+    whole = joined_markup([render(line, range(len(byline)), (), tree.base_url, ()), own])
+    record = record | {"markdown": own.markdown, "url": with_anchor(tree.url, anchor)}
+    return record, whole._replace(sections=[Section(whole.markdown, (), anchor, is_post=True)])
 
 
 def _posts_of(found: Match) -> Thread:

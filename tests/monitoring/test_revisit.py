@@ -23,6 +23,9 @@ PER_PAGE = 10
 class Everywhere(scrapy.Spider):
     name = "everywhere"
 
+    async def start(self):
+        yield scrapy.Request(self.start_urls[0])
+
     def parse(self, response):
         yield from response.follow_all(css="a")
 
