@@ -9,6 +9,7 @@ from famex_scrapy import extract
 from tests.cases.crawls import CASES
 
 LONE_PAGES = sorted((Path(__file__).parent / "cases").glob("*.json"))
+EQUAL = set("title kind language date duplicate author obstacle change credited".split())
 
 
 def assert_holds(item, want):
@@ -17,12 +18,20 @@ def assert_holds(item, want):
     assert [part for part in want.get("must_not_contain", []) if part in text] == []
     assert [part for part in want.get("markdown_contains", []) if part not in markdown] == []
     assert [part for part in want.get("markdown_lacks", []) if part in markdown] == []
-    got = dict(item, date=str(item["published"])[:10], duplicate=bool(item["duplicate_of"]))
-    for key in want.keys() & {"title", "kind", "language", "date", "duplicate", "author"}:
+    got = dict(
+        item,
+        date=str(item["published"])[:10],
+        duplicate=bool(item["duplicate_of"]),
+        credited=item["source"],
+    )
+    for key in want.keys() & EQUAL:
         assert got[key] == ("; ".join(want[key]) if isinstance(want[key], list) else want[key])
     pictures = {link["url"] for link in item["pictures"]}
     assert pictures >= set(want.get("pictures", []))
     urls = pictures | {link["url"] for link in item["attachments"]}
+    assert urls - pictures >= set(want.get("attachments", []))
+    assert item["properties"].items() >= want.get("properties", {}).items()
+    assert item["properties"].keys().isdisjoint(want.get("lacks_properties", []))
     assert urls.isdisjoint(want.get("lacks_urls", []))
 
 
@@ -32,7 +41,7 @@ def test_a_lone_page_gives_what_its_case_says(path):
     page = f"http://case.example/{path.stem}.html", path.with_suffix(".html").read_bytes()
     (item,) = extract([page], formats=["markdown"])
     assert_holds(item, {"kind": "article"} | case)
-    assert case["title"] not in item["text"].split("\n")
+    assert item["title"] not in item["text"].split("\n")
 
 
 @pytest.mark.parametrize("name", CASES)

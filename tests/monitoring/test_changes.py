@@ -178,3 +178,44 @@ def test_an_output_that_fails_hides_no_page(serve, tmp_path, command):
     arguments = command, source, "--store", tmp_path / "store", "--family-size", 1, "--to", "jsonl"
     assert famex(*arguments, "-o", "/dev/full").returncode == 1
     assert [items_of(famex(*arguments).stdout)[0]["change"] for _ in "12"] == ["new", "unchanged"]
+
+
+NOT_FOUND = sites.framed("Page not found", "<h1>Page not found</h1><p>Try our search.</p>")
+
+
+def test_a_page_that_says_it_is_not_found_is_gone_once_and_new_when_it_is_back(store):
+    changes(PAGES, store)
+    today = [(PAGES[0][0], NOT_FOUND), *PAGES[1:]]
+    (gone,) = extract(today, store=store, drop=["empty", "unchanged"])
+    assert (gone["change"], gone["kind"], gone["title"]) == ("gone", "empty", sites.headline(0))
+    assert extract(today, store=store, drop=["unchanged"]) == []
+    assert changes(PAGES[:1], store) == ["new"]
+
+
+def test_a_host_that_suddenly_has_nothing_is_down(store):
+    changes(PAGES, store)
+    assert changes([(url, NOT_FOUND) for url, _ in PAGES], store) == [None] * 12
+    assert changes(PAGES, store) == ["unchanged"] * 12
+
+
+@pytest.mark.parametrize(
+    ("edit", "fields", "added", "removed"),
+    [
+        ({"extra": "<p>It is cancelled.</p>"}, ["text"], ["It is cancelled."], 0),
+        ({"cells": ("Yes", "Soon")}, ["text"], ["Soon"], 1),
+        ({"fee": 21}, ["properties"], [], 0),
+        ({"file": "other"}, ["attachments"], [], 0),
+        ({"extra": '<img src="/map.png">'}, ["pictures"], [], 0),
+    ],
+    ids=str,
+)
+def test_the_difference_names_the_fields_and_the_new_blocks(tmp_path, edit, fields, added, removed):
+    extract(sites.articles(range(12), page=notice), store=tmp_path / "store")
+    (item,) = extract(sites.articles([3], page=notice, **edit), store=tmp_path / "store")
+    assert item["difference"] == {"fields": fields, "added": added, "removed": removed}
+
+
+def test_an_identical_page_that_is_read_better_has_an_empty_difference(tmp_path):
+    changes(PAGES, tmp_path / "store", selectors={"town.example": {"body": "h1"}})
+    (item,) = extract(PAGES[:1], store=tmp_path / "store")
+    assert item["difference"] == {"fields": [], "added": [], "removed": 0}

@@ -8,6 +8,7 @@ from famex_scrapy import Extractor, extract
 from tests import sites
 from tests.cli.running import famex
 from tests.crawl.running import Process
+from tests.servers import Reply, free_port
 
 DAMAGES = {
     "are empty": lambda n: "",
@@ -92,3 +93,34 @@ def test_a_missing_store_is_not_created(tmp_path):
     result = famex("sites", tmp_path / "typo")
     assert (result.returncode, b"no store at" in result.stderr) == (1, True)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_column_behind_a_log_in_is_flagged_until_it_is_back_though_it_is_dropped(tmp_path):
+    options = {"store": tmp_path / "store", "drop": ["unchanged", "listing", "empty"]}
+    pages = healthy(1, 40)
+    walled = sites.articles(range(5), "good0.example", content="<p>Please log in to read on.</p>")
+    flags = [
+        health(tmp_path, day, **options)[0] for day in [pages, *[walled + pages[5:]] * 9, pages]
+    ]
+    assert [host["needs_a_look"] for host in flags] == [False, *[True] * 9, False]
+    assert (flags[9]["obstacles"], flags[9]["reasons"][0]) == (
+        {"login": 5},
+        "5 known articles can't be read",
+    )
+
+
+def test_a_lasting_harmless_change_alarms_for_a_week(tmp_path):
+    undated = [(url, html.replace("2026-03", "")) for url, html in healthy(1)]
+    days = [healthy(1), *[undated] * 9]
+    flags = [health(tmp_path, day, store=tmp_path / "store")[0]["needs_a_look"] for day in days]
+    assert flags == [False, *[True] * 7, False, False]
+
+
+def test_failed_downloads_and_statuses_are_named_without_a_store(tmp_path, serve):
+    site = serve(sites.served(12) | {f"/a/{n}.html": Reply(status=403) for n in range(4)})
+    closed = f"http://127.0.0.1:{free_port()}/"
+    settings = {"FAMEX_REPORT": str(tmp_path / "health.json"), "RETRY_ENABLED": True}
+    Process(tmp_path / "1", [site.url + "/", closed], settings).wait()
+    hosts = json.loads((tmp_path / "health.json").read_bytes())["hosts"]
+    assert [host["errors"] for host in hosts] == [{"failed": 1}, {"403": 4}]
+    assert hosts[1]["reasons"] == ["4 requests answered 403"]
