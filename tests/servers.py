@@ -44,6 +44,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.visits.append((time.monotonic(), self.headers))
         reply = self.server.pages.get(self.path, Reply("<p>Not found</p>", 404))
         reply = reply if isinstance(reply, Reply) else Reply(reply)
+        if (tag := reply.headers.get("ETag")) and tag == self.headers["If-None-Match"]:
+            reply = Reply(status=304)
         time.sleep(reply.delay or self.server.delay)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)

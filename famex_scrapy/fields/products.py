@@ -1,6 +1,7 @@
 """Read the price, the currency and the availability on a page that is about one product."""
 
 import re
+import unicodedata
 from copy import copy
 
 from famex_scrapy.fields.lines import marked_near
@@ -11,6 +12,7 @@ from famex_scrapy.page.tree import Tree
 from famex_scrapy.vocabulary import CART, PRICE_MARKS
 
 _AMOUNT = re.compile(r"\d{1,3}(?:[.,'’ \xa0\u202f]\d{3}(?!\d))+(?:[.,]\d\d?)?|\d+(?:[.,]\d\d?)?")
+_CENTS = re.compile(r"^\d\d$")
 _DECIMALS = re.compile(r"[.,](\d\d?)$")
 # "$", "¥" and "kr" stand for several currencies, so they mark a price but name none.
 _SIGNS = """€:EUR £:GBP US$:USD R$:BRL A$:AUD CA$:CAD HK$:HKD NT$:TWD ₹:INR ₩:KRW 원:KRW ₽:RUB ₴:UAH
@@ -92,7 +94,7 @@ def _price_line(mark: Element) -> str:
         return content
     shown = copy(mark).remove(_FORMER_PRICES)
     for cents in shown.select("sup"):
-        cents.text = f".{cents.text}" if cents.text.isdecimal() else cents.text
+        cents.text = _CENTS.sub(r".\g<0>", unicodedata.normalize("NFKC", cents.text))
     text = " ".join(shown.text.split())
     is_price = _CURRENCY.search(text) or mark.attr("itemprop") == "price"
     return (

@@ -86,7 +86,7 @@ class Obstacles:
 
     def _by_the_site(self, body: Body, page: ParsedPage, size: int, held: int) -> str | None:
         """This needs no word of the page's language."""
-        if body.fields.published or body.fields.attachments or size > 2 * _LONGEST_UNNAMED:
+        if _is_dated(body, size) or body.fields.attachments or size > 2 * _LONGEST_UNNAMED:
             return None
         text, is_bare = "\n".join(body.content.blocks), _is_bare(page)
         if is_bare and _CHALLENGE.search(page.page.html):
@@ -147,12 +147,12 @@ def _wall(obstacle: str, body: Body) -> Body:
 
 
 def _in_words(body: Body, page: ParsedPage, size: int) -> str | None:
-    verdict, is_dated, blocks = body.verdict, bool(body.fields.published), body.content.blocks
-    named = _named(body, page)
-    is_usual = is_dated or (verdict.method == "template" and not verdict.doubt)
-    if named and (not is_usual or size < _LEAST_TEASER):
+    verdict, blocks, named = body.verdict, body.content.blocks, _named(body, page)
+    is_dated, is_usual = _is_dated(body, size), verdict.method == "template" and not verdict.doubt
+    if named and (size < _LEAST_TEASER or not (is_dated or (is_usual and size > _LONGEST_DATED))):
         return named
-    if body.kind == "empty":  # the wall's words may be all that the site's pages have in common
+    # No template has told the wall's words from the frame's, or they are all that is frequent.
+    if body.kind == "empty" or (verdict.method == "page" and size <= _LONGEST_UNNAMED):
         blocks = own_strings(page.clean_tree.body)
         size = size_of("".join(blocks))
     longest = _LONGEST_DATED if is_dated else _LONGEST if _is_bare(page) else _LONGEST_UNNAMED
@@ -167,6 +167,11 @@ def _in_words(body: Body, page: ParsedPage, size: int) -> str | None:
     last = body.content.blocks[-1].lower() if len(body.content.blocks) > 1 else ""
     is_request = 0 < size_of(last) <= _LONGEST_DATED and not verdict.is_listing
     return next((o for o in ("paywall", "login") if is_request and _asks(o, last)), None)
+
+
+def _is_dated(body: Body, size: int) -> bool:
+    """On a short page without a template, a date may be the one in the site's header."""
+    return bool(body.fields.published) and (body.verdict.method != "page" or size > _LONGEST_DATED)
 
 
 def _asks(obstacle: str, line: str) -> bool:
@@ -200,6 +205,7 @@ def _has_password_field(body: Body, page: ParsedPage) -> bool:
             box = box.parent
             if box.find("h1") or box.tag == "body":
                 break
-        if max(body.content.blocks, key=len) in tidy(box.text):
+        boxed = filter(tidy(box.text).__contains__, body.content.blocks)
+        if 4 * len("".join(boxed)) > len("".join(body.content.blocks)):
             return True
     return False

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 _FENCE = re.compile(r"(`{3,}|~{3,})")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)]) +|(?:[-*+]|\d{1,9}[.)])$")
 _NOTE = re.compile(r"\[\^\w+\]: ")
+_STRUCTURE = re.compile(rf"```|~~~|\||\$\$|>|{_ITEM.pattern}")
 _RULE_OF_A_TABLE = re.compile(r"\|(?: ?:?-+:? ?\|)+$")
 # No cut may fall within one of these: an escape, a link, code, a formula or emphasis.
 _ATOM = (
@@ -25,14 +26,16 @@ _WRAPPED = re.compile(r"(\*{1,3}|~~|`+|\$\$?)(.+)\1", re.S)
 _LIKE_A_BLOCK = re.compile(r"^\d{1,9}(?=[.)](?: |$))|^(?=[-+](?: |$)|[#>|=]|--)")
 
 
-def cut(markdown: str, size: int) -> list[str]:
-    if len(markdown) <= size:
+def cut(markdown: str, size: int, margin: int = 0) -> list[str]:
+    """Leave a *margin* for the marks of a list or a quote, unless that would cut a structure."""
+    if len(markdown) <= size - margin:
         return [markdown]
     pieces: list[tuple[str, str]] = []
     for gap, block in _blocks(markdown):
-        first, *others = [block] if len(block) <= size else _cut_block(block, size) or [""]
+        room = size if _STRUCTURE.match(block) else size - margin
+        first, *others = [block] if len(block) <= room else _cut_block(block, room) or [""]
         pieces += [(gap, first), *(("\n\n", other) for other in others)]
-    return _packed(pieces, size)
+    return _packed(pieces, size - margin)
 
 
 def _packed(pieces: Iterable[tuple[str, str]], size: int) -> list[str]:
@@ -53,13 +56,17 @@ def _blocks(markdown: str) -> Iterator[tuple[str, str]]:
     for line in markdown.split("\n"):
         if fence:
             block.append(line)
-            fence = "" if line.rstrip() == fence else fence
+            fence, blanks = ("", 1) if line.rstrip() == fence else (fence, 0)
         elif not line.strip():
             blanks += 1
         else:
             is_held = block and line[0] == " " and (_ITEM.match(block[0]) or _NOTE.match(block[0]))
             opening = _FENCE.match(line) if "`" not in line.lstrip("`") else None
-            if block and not is_held and (blanks or opening or _ITEM.match(line)):
+            # In a list's item, no blank line need stand before a table or a quote, or after one.
+            is_other = (
+                block and line[0] != block[0][0] and not {line[0], block[0][0]}.isdisjoint("|>")
+            )
+            if block and not is_held and (blanks or opening or is_other or _ITEM.match(line)):
                 yield gap, "\n".join(block)
                 block, gap, blanks = [], "\n" * min(2, blanks + 1), 0
             block += [*[""] * (blanks if block else 0), line]
@@ -80,20 +87,25 @@ def _cut_block(block: str, size: int) -> list[str]:
     if lines and _RULE_OF_A_TABLE.match(lines[0]):
         return _cut_table(first, lines[0], lines[1:], size)
     if first[0] == ">":
-        inner = cut(re.sub(r"(?m)^> ?", "", block), size - size // 10)
+        inner = cut(re.sub(r"(?m)^> ?", "", block), size, size // 10)
         quoted = (re.sub(r"(?m)^(?=.)", "> ", piece).replace("\n\n", "\n>\n") for piece in inner)
         return [q if len(q) <= size else piece for q, piece in zip(quoted, inner, strict=True)]
     if marker := _ITEM.match(first) or _NOTE.match(first):
         indent = " " * (4 if first[0] == "[" else marker.end())
         inner_text = "\n".join([first[marker.end() :], *(x.removeprefix(indent) for x in lines)])
-        opening, *others = cut(inner_text, size - marker.end())
+        opening, *others = cut(inner_text.lstrip("\n"), size, marker.end())
         marked = marker[0] + textwrap.indent(opening, indent).lstrip(" ")
         # What follows the first piece leaves the list, so that it needs no indentation.
-        return [marked, *others] if len(marked) <= size else [marker[0].strip(), opening, *others]
-    return [
-        _LIKE_A_BLOCK.sub(r"\g<0>\\", p, 1) if at else p
-        for at, p in enumerate(_cut_text(block, size - 1))
-    ]
+        if len(marked) <= size:
+            return [marked, *others]
+        number = marker[0].strip(" -*+")
+        return [*[_as_paragraph(number)] * bool(number), opening, *others]
+    return [_as_paragraph(p) if at else p for at, p in enumerate(_cut_text(block, size - 1))]
+
+
+def _as_paragraph(text: str) -> str:
+    """At a line's start, "1." or "#" would open a list or a heading."""
+    return _LIKE_A_BLOCK.sub(r"\g<0>\\", text, 1)
 
 
 def _cut_table(header: str, rule: str, rows: list[str], size: int) -> list[str]:
@@ -111,7 +123,7 @@ def _cut_table(header: str, rule: str, rows: list[str], size: int) -> list[str]:
 
 def _as_text(row: str, size: int) -> list[str]:
     cells = filter(None, map(str.strip, re.split(r"(?<!\\)\|", row)))
-    return cut("\n\n".join(_LIKE_A_BLOCK.sub(r"\g<0>\\", cell, 1) for cell in cells), size)
+    return cut("\n\n".join(map(_as_paragraph, cells)), size)
 
 
 def _cut_text(text: str, size: int, level: int = 0) -> list[str]:

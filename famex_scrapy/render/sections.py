@@ -106,7 +106,7 @@ def _next_element(scope: Element) -> Element | None:
             if isinstance(node, Text) and node.data.strip():
                 return None
             if isinstance(node, Element):
-                return node
+                return None if node.tag in {"ul", "ol"} else node  # two lists would become one
     return None
 
 

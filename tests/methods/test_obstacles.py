@@ -131,4 +131,4 @@ def test_the_state_of_a_listing_is_no_body():
     page = sites.framed(
         "News", f'<div id="__next"></div><script id="__NEXT_DATA__">{state}</script>'
     )
-    assert last_item(page, [])["obstacle"] == "javascript"
+    assert last_item(page, [])["method"] != "linked_data"

@@ -123,7 +123,7 @@ async def test_an_unlinked_page_is_asked_for_conditionally_and_is_gone_once(days
     days.settings["FAMEX_REVISIT"] = 0
     days.site.pages["/a/1.html"] = Reply(article(1), headers={"ETag": '"v1"'})
     await days.run()
-    days.site.pages |= {"/": sites.listing(range(20, 30)), "/a/1.html": Reply(status=304)}
+    days.site.pages |= {"/": sites.listing(range(20, 30))}
     days.site.pages["/a/2.html"] = article(2, "<p>It is cancelled.</p>")
     del days.site.pages["/a/3.html"]
     assert await days.run() == {"/a/2.html": "changed", "/a/3.html": "gone"}

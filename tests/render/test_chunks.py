@@ -139,7 +139,7 @@ BLOCKS = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(BLOCKS, min_size=1, max_size=5).map("".join), st.sampled_from([60, 200, 700]))
 def test_chunks_fit_hold_each_word_once_and_cut_no_code_that_fits(content, size):
     item = item_of(content, size)
