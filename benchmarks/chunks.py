@@ -9,6 +9,7 @@ import argparse
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -25,6 +26,7 @@ from famex_scrapy.page.text import only_letters
 SIZE = 2000
 _READER = MarkdownIt("commonmark").enable("table")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_OF_HEADINGS = ("heading_open", "inline", "heading_close")
 # In letters: a chunk is found in its page by a paragraph's start of this length.
 _PROBE = 40
 
@@ -67,7 +69,7 @@ def outline(container: turbohtml.Element) -> dict[str, list[str] | None]:
     return paths
 
 
-def score(item: Record, html: str, container: str) -> Counter[str]:
+def score(item: Record, html: str, container: str, title: str) -> Counter[str]:
     counts, page = Counter[str](), turbohtml.parse(html)
     whole = {letters for chunk in item["chunks"] for letters, _ in structures(chunk["markdown"])}
     for letters, length in structures(item["markdown"]):
@@ -81,16 +83,17 @@ def score(item: Record, html: str, container: str) -> Counter[str]:
     for chunk in item["chunks"]:
         if anchor := chunk["url"].partition("#")[2]:
             counts.update({"anchors": 1, "found": anchor in names or unquote(anchor) in names})
-        inlines = (t.children for t in _READER.parse(chunk["markdown"]) if t.type == "inline")
-        starts = (only_letters("".join(c.content for c in parts))[:_PROBE] for parts in inlines)
         # Small sections are joined, and a chunk has the path of its first.
-        ours = [only_letters(heading) for heading in chunk["headings"]]
-        shown = list(filter(None, map(paths.get, starts)))
-        if shown:
-            given = [h for h in ours[1:] if not any(h in term for term in terms) or h in shown[0]]
-            right = [h for h in shown[0] if h not in ours[:1]]
-            has_joined = chunk["markdown"].count("\n#") > 0 and given == right[: len(given)]
-            counts.update({"paths": 1, "right": given == right or has_joined})
+        tokens = dropwhile(lambda t: t.type in _OF_HEADINGS, _READER.parse(chunk["markdown"]))
+        inlines = (t.children or () for t in takewhile(lambda t: t.type != "heading_open", tokens))
+        starts = (only_letters("".join(c.content for c in parts))[:_PROBE] for parts in inlines)
+        if shown := next(filter(None, map(paths.get, starts)), None):
+            # The title may be left out, and a signature is a heading that the outline lacks.
+            right, ours = [h for h in shown if h != title], map(only_letters, chunk["headings"])
+            given = [
+                h for h in ours if h in right or not (h == title or any(h in t for t in terms))
+            ]
+            counts.update({"paths": 1, "right": given == right})
     return counts
 
 
@@ -112,7 +115,10 @@ def main() -> None:
         "LangChain": lambda _, html: by_langchain(html),
     }
     for name, chunker in chunkers.items():
-        scores = (score(chunker(item, html), html, arguments.container) for item, html in articles)
+        scores = (
+            score(chunker(item, html), html, arguments.container, only_letters(item["title"] or ""))
+            for item, html in articles
+        )
         c = sum(scores, Counter())
         print(
             f"{name:10} cut {c['cut']} of {c['structures']};"

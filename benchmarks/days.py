@@ -158,7 +158,7 @@ def _list(rows: list[tuple[int, Article]]) -> str:
         return f"{datetime.fromtimestamp((_FIRST_DAY + article.born) * schedule.DAY, UTC):%F}"
 
     items = (
-        f'<li><a href="/made/{100_000 + n}.html">{html.escape(a.title)}</a> <span>{day(a)}</span></li>'
+        f'<li><a href="/made/{100_000 + n}.html">{html.escape(a.title)}</a> {day(a)}</li>'
         for n, a in rows
     )
     return f"<ul>{''.join(items)}</ul>"
@@ -199,11 +199,7 @@ async def play(world: World, days: int, folder: Path) -> tuple[Counter[str], flo
                 int(number[1]) - 100_000 if number else -1, ("", 0)
             )
             if not change:
-                print(
-                    f"    day {world.day}, untouched: {item['url']} {item['change']} {item['difference']}"[
-                        :200
-                    ]
-                )
+                print(f"    day {world.day}, untouched: {item['url']} {item['difference']}"[:200])
             kind = "new" if change == "new" else "edits" if change else "untouched"
             counts.update(
                 {kind: 1, f"{kind} in time": item["change"] == change and world.day <= last_day}

@@ -24,6 +24,8 @@ _FORMER_PRICES = (
     "del,s,strike,[class*=old i],[class*=was-],[class*=compare i],[class*=original i],"
     "[class*=strike i],[class*=market i],[class*=saving i],[hidden],script,.screen-reader-text"
 )
+# Seeking these in the source is much quicker than the selectors.
+_SIGNS_OF_MARKS = ("rice", "reis", "prix", "preco", "precio")
 _CART = re.compile(CART, re.I)
 _STOCK = {"[class*=out-of-stock],[class*=sold-out]": "OutOfStock", "[class*=in-stock]": "InStock"}
 # More prices than these, equally near to the headline, are those of several products.
@@ -34,7 +36,7 @@ _LONGEST_PRICE_LINE = 80
 def product_facts(tree: Tree, headline: Element | None) -> dict[str, str]:
     """What the page states for machines comes first. It may lack the currency or the stock."""
     facts = _stated(tree)
-    if "price" not in facts and headline:
+    if "price" not in facts and headline and any(map(tree.html.__contains__, _SIGNS_OF_MARKS)):
         facts = _shown(tree, headline) | facts
     return facts if facts.get("price", "").strip("0.") else {}  # 0 stands for "on request"
 

@@ -13,7 +13,7 @@ from famex_scrapy.learning.hints import CUT_SHORT
 from famex_scrapy.learning.rarity import rarity_of
 from famex_scrapy.learning.table import BlockTable
 from famex_scrapy.page.parser import HEADING_TAGS
-from famex_scrapy.page.urls import absolute_url, has_index_url, path_of, url_shape
+from famex_scrapy.page.urls import absolute_url, has_index_url, path_of, path_shape
 from famex_scrapy.vocabulary import FRAME_TAGS
 
 # In bytes: a link label this long is a headline rather than a menu item.
@@ -29,7 +29,7 @@ _MOST_SHAPED = 40
 _MOSTLY = 0.7
 _CUT_SHORT = re.compile(r"…|\.\.\.")
 _NAMED_LISTING = re.compile(
-    r"CollectionPage|ItemList|\b(?:archive|category|tax-|search-results|ns-14|ns-special|blog\b)"
+    r"CollectionPage|(?<!\S)(?:archive|search-results|ns-14|ns-special)(?!\S)"
 )
 _NAMED_SINGLE = re.compile(r"Article|Posting|\b(?:single|ns-0)\b")
 _SERIAL = re.compile(r"\d+")
@@ -85,7 +85,8 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
     short = "\0".join(compress(table.keys, (size < 3 * _HEADLINE_SIZE).tolist()))
     dated, is_link = table.dated, links > 0.3
     path, cut_short = path_of(table.url), sum(map(str.endswith, table.texts, repeat(CUT_SHORT)))
-    is_cut = np.array([_CUT_SHORT.search(text[-24:]) is not None for text in table.texts[1:]], bool)
+    teasers = (np.flatnonzero(pointers[:-1] > 0.3) + 1).tolist()
+    teasers = [at for at in teasers if _CUT_SHORT.search(table.texts[at][-24:])]
     return {
         "peers": min(of_site.peers, 5),
         "own_size": own_size,
@@ -127,7 +128,7 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
         "index_word": has_index_url(table.url),
         "longest_serial": max(map(len, _SERIAL.findall(path)), default=0),
         "cards": (links * table.after_image).sum(),
-        "teasers": own[1:] @ (is_cut & (pointers > 0.3)[:-1]) / (own_size + 1),
+        "teasers": own[teasers].sum() / (own_size + 1),
         "named_listing": _NAMED_LISTING.search(table.names) is not None,
         "named_single": _NAMED_SINGLE.search(table.names) is not None,
         "title_links": (table.titled * links).max(),
@@ -139,15 +140,16 @@ def listing_features(table: BlockTable, dictionary: Dictionary) -> dict[str, flo
 
 def _link_shapes(table: BlockTable, blocks: list[int]) -> dict[str, float]:
     """An article's links mostly lead to pages like itself, and a listing's to another kind."""
-    urls = {absolute_url(table.url, table.targets[at]) or "" for at in blocks if table.targets[at]}
-    shapes, own = Counter(map(url_shape, urls)), url_shape(table.url)
+    targets = set(filter(None, map(table.targets.__getitem__, blocks)))
+    paths = {path_of(absolute_url(table.url, target) or "") for target in targets}
+    shapes, own = Counter(map(path_shape, paths)), path_shape(path_of(table.url))
     like, folder = shapes.pop(own, 0), _INDEX_FILE.sub("", path_of(table.url)).partition(".")[0]
-    below = sum(path_of(url).startswith(f"{folder}/") for url in urls)
+    below = sum(path.startswith(f"{folder}/") for path in paths)
     return {
         "like_links": like,
-        "like_share": like / (len(urls) + 1),
-        "unlike_share": max(shapes.values(), default=0) / (len(urls) + 1),
-        "below_share": below / (len(urls) + 1),
+        "like_share": like / (len(paths) + 1),
+        "unlike_share": max(shapes.values(), default=0) / (len(paths) + 1),
+        "below_share": below / (len(paths) + 1),
         "depth": own.count("/"),
     }
 

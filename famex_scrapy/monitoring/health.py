@@ -22,7 +22,7 @@ _FEWEST_LISTINGS = 10
 _USUAL_CONFIDENCE = 0.92
 # What a crawl's order and a day's news change by chance.
 _USUAL_RISE, _USUAL_FALL = 0.1, 0.3
-_COLLAPSE, _FEWEST_LOST = 0.8, 3
+_COLLAPSE, _FEWEST_LOST = 0.8, 2
 _HARMFUL = frozenset({"empty", "garbled", "partial", "missed", "repeated"})
 _RUNS_TO_SETTLE = 7
 _HOSTS_NAMED = 5

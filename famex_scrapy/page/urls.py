@@ -1,10 +1,13 @@
 """URLs as pages have them, broken ones too."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from ada_url import URL, join_url
 from xxhash import xxh3_64_intdigest
+
+from famex_scrapy.page.text import masked
 
 _FETCHABLE = ("http://", "https://", "ftp://")
 _HOST = re.compile(r"[^:/?#]+://(?:[^/?#]*@)?([^/?#]*)")
@@ -34,12 +37,17 @@ def has_index_url(url: str) -> bool:
     return _INDEX_URL.search(path_of(url)) is not None
 
 
-def url_shape(url: str) -> str:
-    """Return what the URLs of one kind of page share: "/news/a/0.html" for "/news/may/17.html"."""
-    path, _, query = path_of(url).partition("#")[0].partition("?")
-    first, *others = _INDEX_FILE.sub("", path[:300]).strip("/").split("/")
+def path_shape(path: str) -> str:
+    """Return what the paths of one kind of page share: "news/a/0.html" for "/news/may/17.html"."""
+    return _shape(masked(path[:300].partition("#")[0]))
+
+
+@lru_cache(maxsize=1 << 11)
+def _shape(masked_path: bytes) -> str:
+    path, _, query = masked_path.decode().partition("?")
+    first, *others = _INDEX_FILE.sub("", path).strip("/").split("/")
     names = list(map(_masked_name, others))
-    keys = sorted({pair.partition("=")[0] for pair in query[:300].split("&")})
+    keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
     return "/".join([first if others and first.isalpha() else _masked_name(first), *names, *keys])
 
 

@@ -12,7 +12,7 @@ from famex_scrapy.fields.titles import declared_title, read_headline
 from famex_scrapy.page.blocks import flatten, read_blocks
 from famex_scrapy.page.notation.footnotes import NotesOutsideError
 from famex_scrapy.page.text import size_of
-from famex_scrapy.page.urls import has_index_url, url_shape
+from famex_scrapy.page.urls import has_index_url, path_of, path_shape
 from famex_scrapy.render.markup import joined_markup, render_pictures, wants_markup
 from famex_scrapy.template.check import Check, check, doubt_of_container
 from famex_scrapy.template.cutting import Cut, Edges, cut_out, trim_edges
@@ -120,7 +120,7 @@ def _shape_of(found: Match, cut: Cut, content: Content) -> PageShape:
     has_teasers = cut.linked_headings >= min(_FEWEST_ENTRIES, length / _TEASER_LENGTH) > 0
     if is_index or has_teasers or is_linked:
         return PageShape(False, (is_index, has_teasers, int(8 * share), length.bit_length() // 2))
-    return PageShape(True, (url_shape(url), _SHORT * length < found.template.usual_size))
+    return PageShape(True, (path_shape(path_of(url)), _SHORT * length < found.template.usual_size))
     length = sum(map(len, content.blocks)) + sum(map(len, cut.dropped))
     share = min(1, sum(map(len, cut.link_labels)) / max(1, length))
     has_teasers = cut.linked_headings >= _FEWEST_ENTRIES
