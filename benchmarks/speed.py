@@ -9,9 +9,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from io import BytesIO
 from pathlib import Path
+
+from warcio import StatusAndHeaders, WARCWriter
 
 from benchmarks.corpus import read_folder
 from benchmarks.peers import installed_peers, text_by
@@ -52,23 +54,24 @@ def once_learned(site: Site) -> tuple[float, float, Site]:
     return min(runs)
 
 
+def write_warc(path: Path, pages: Iterable[tuple[str, str]]) -> None:
+    head = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+    with path.open("wb") as file:
+        writer = WARCWriter(file)
+        for url, html in pages:
+            body = BytesIO(html.encode(errors="replace"))
+            writer.write_record(writer.create_warc_record(url, "response", body, http_headers=head))
+
+
 def jobs_gain(sites: list[Site]) -> float:
     """Return how many times as fast `--jobs 2` is on a WARC of all sites, by the wall clock."""
-    from warcio import StatusAndHeaders, WARCWriter
-
-    head = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+    pages = (
+        (url.replace("://", f"://s{number}.", 1), html)
+        for number, site in enumerate(sites)
+        for url, html in site
+    )
     with tempfile.NamedTemporaryFile(suffix=".warc.gz") as file:
-        writer = WARCWriter(file)
-        for number, site in enumerate(sites):
-            for url, html in site:
-                url, body = (
-                    url.replace("://", f"://s{number}.", 1),
-                    BytesIO(html.encode(errors="replace")),
-                )
-                writer.write_record(
-                    writer.create_warc_record(url, "response", body, http_headers=head)
-                )
-        file.flush()
+        write_warc(Path(file.name), pages)
         times = []
         for jobs in "12":
             start = time.monotonic()

@@ -121,12 +121,6 @@ def _shape_of(found: Match, cut: Cut, content: Content) -> PageShape:
     if is_index or has_teasers or is_linked:
         return PageShape(False, (is_index, has_teasers, int(8 * share), length.bit_length() // 2))
     return PageShape(True, (path_shape(path_of(url)), _SHORT * length < found.template.usual_size))
-    length = sum(map(len, content.blocks)) + sum(map(len, cut.dropped))
-    share = min(1, sum(map(len, cut.link_labels)) / max(1, length))
-    has_teasers = cut.linked_headings >= _FEWEST_ENTRIES
-    if is_index or has_teasers or share > min(found.template.link_share + _MORE_LINKS, 0.5):
-        return is_index, has_teasers, int(8 * share), length.bit_length() // 2
-    return None
 
 
 def template_signals(found: Match, cut: Cut, checked: Check) -> dict[str, float]:
