@@ -17,15 +17,19 @@ from benchmarks.manuals import served
 _FEATURES = {
     "defaults": {},
     "markdown and html": {"formats": "markdown,html"},
+    "chunks and statements": {"formats": "chunks,links,embeds,description,modified,tags"},
     "records and joining": {"formats": "posts,comments,entries", "join_pages": True},
     "store and report": {"store": "store.sqlite", "report": "report.html"},
+    "parquet": {"output": "bodies.parquet"},
 }
 _LIBRARY = """
 import json, pathlib, sys
 from famex_scrapy import extract
 paths = sorted(pathlib.Path(sys.argv[1]).iterdir())
 pages = ((f"http://site.example/{path.name}", path.read_bytes()) for path in paths)
-extract(pages, **json.loads(sys.argv[2]))
+options = json.loads(sys.argv[2])
+options.pop("output", None)  # only the command writes files
+extract(pages, **options)
 """
 _UNTHROTTLED = ["-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0"]
 

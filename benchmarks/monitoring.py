@@ -14,7 +14,7 @@ from functools import partial
 from html import escape
 from pathlib import Path
 
-from benchmarks.corpus import Record, Site, read_sites
+from benchmarks.corpus import HELD_OUT, Record, Site, read_sites
 from benchmarks.labels import behind_log_in
 from benchmarks.validation import on_each_site
 from famex_scrapy import extract
@@ -118,17 +118,15 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seed", type=int, default=0, help="chooses the sites to damage")
     arguments = parser.parse_args()
-    sites = read_sites(arguments.corpus, ("sites", "varied"))
-    results = on_each_site(second_crawl, [site for site in sites if site.folder == "sites"])
-    for name, is_edited, right in (("edited", True, "changed"), ("other", False, "unchanged")):
-        pages = [(change, url) for was, change, url in results if was == is_edited]
-        wrong = [url for change, url in pages if change != right]
-        print(
-            f"{name} pages: {1 - len(wrong) / len(pages):.2%} of {len(pages)} right",
-            *wrong[:20],
-            sep="\n  ",
-        )
-    ranks(sites, arguments.seed)
+    sites = read_sites(arguments.corpus, ("sites", "varied", "wide"))
+    for folder in ("sites", "wide", HELD_OUT):
+        results = on_each_site(second_crawl, [site for site in sites if site.folder == folder])
+        for name, is_edited, right in (("edited", True, "changed"), ("other", False, "unchanged")):
+            pages = [(change, url) for was, change, url in results if was == is_edited]
+            wrong = [url for change, url in pages if change != right]
+            shown = [] if folder == HELD_OUT else wrong[:20]
+            print(f"{folder}, {name} pages: {len(wrong)} of {len(pages)} wrong", *shown, sep="\n  ")
+    ranks([site for site in sites if site.folder in {"sites", "varied"}], arguments.seed)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,18 @@
-"""Score posts, comments and joined articles.
+"""Score posts, comments, entries and joined articles.
 
 python -m benchmarks.records CORPUS
 """
 
 import argparse
+import json
 import re
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from statistics import fmean
+from urllib.parse import unquote, urldefrag, urljoin
+
+from parsel import Selector
 
 from benchmarks.corpus import Record, Site, f1_and_recall, read_sites, tokens
 from benchmarks.validation import on_each_site
@@ -41,6 +46,26 @@ def score_posts(site: Site) -> list[tuple[Site, Counter[str]]]:
     return [(site._replace(pages=[]), counts)]
 
 
+def score_entries(site: Site, labels: Record) -> list[float]:
+    """Return the mean F1 of the listings' sets of URLs, if the site has labelled ones."""
+    if not (label := labels.get(site.file)):
+        return []
+    items, scores = extract([(p["url"], p["html"]) for p in site.pages], formats=["entries"]), []
+    for page, item in zip(site.pages, items, strict=True):
+        if page["kind"] == "listing" and page["url"] not in label.get("skip", ()):
+            tree, links = Selector(page["html"]), label["links"]
+            base = urljoin(page["url"], tree.css("base::attr(href)").get(""))
+            targets = (tree.xpath if links[0] in "/(" else tree.css)(links).xpath("@href").getall()
+            right = {_page_of(urljoin(base, target.strip())) for target in targets}
+            found = {_page_of(entry["url"]) for entry in item["entries"]}
+            scores += [2 * len(found & right) / (len(found) + len(right))] if right else []
+    return [fmean(scores)] if scores else []
+
+
+def _page_of(url: str) -> str:
+    return unquote(urldefrag(url).url)
+
+
 def score_joins(site: Site) -> list[Counter[str]]:
     items = extract([(page["url"], page["html"]) for page in site.pages], join_pages=True)
     articles: dict[str, list[str]] = {}
@@ -70,6 +95,8 @@ def main() -> None:
             rows.append(row)
         means = [fmean(v for v in column if v is not None) for column in zip(*rows, strict=True)]
         print("{:32} F1 {:.3f}, authors {:.1%}, dates {:.1%}".format(folder, *means))
+    score = partial(score_entries, labels=json.loads((corpus / "entries.json").read_bytes()))
+    print(f"entries: F1 {fmean(on_each_site(score, read_sites(corpus, ['sites', 'varied']))):.3f}")
     print("paged", dict(sum(on_each_site(score_joins, read_sites(corpus, ["paged"])), Counter())))
 
 

@@ -19,6 +19,9 @@ from famex_scrapy.learning.forest import forest
 SCORED_FOLDERS = (*WHOLE_SITES, "news", "single")
 ALL_FOLDERS = tuple(FOLDER_WEIGHTS)
 CONFIDENCE_MODELS = ("confidence_template", "confidence_plain")
+# The rules were written with these sites in view, so new ones go wrong more often. And a wrong page
+# that passes for sure costs a user more than a right one that is looked at.
+_WRONG_WEIGHT = 4
 
 
 def on_each_site[T](work: Callable[[Site], list[T]], sites: Iterable[Site]) -> list[T]:
@@ -69,5 +72,6 @@ def confidence_rows(results: list[Result]) -> list[Rows]:
             table = np.array([[r.confidence_features.get(n, 0) for n in names] for r in chosen])
             labels = np.array([result.f1 >= RIGHT_F1 for result in chosen], float)
             weights = np.array([1 / len(ORDERS) if r.folder in WHOLE_SITES else 1 for r in chosen])
+            weights = weights * np.where(labels, 1, _WRONG_WEIGHT)
             rows.append(Rows(model, fold, names, table, labels, weights))
     return rows

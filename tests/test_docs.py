@@ -16,6 +16,7 @@ from famex_scrapy import BodyItem
 from famex_scrapy.options import Options, setting_name
 from tests import sites
 from tests.crawl.running import ROOT, records
+from tests.servers import Reply
 
 READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
 PAGES = [*READMES, *sorted(ROOT.glob("docs/*.md"))]
@@ -98,12 +99,19 @@ def test_the_monitoring_guide_gives_only_what_is_new_and_changed(tmp_path, serve
     site.pages |= sites.served(4) | {"/a/1.html": sites.article(1).replace("</p>", " More.</p>", 1)}
     assert b"will be learned anew" in run(mending)
     run(daily)
+    assert site.asked.count("/a/1.html") == 1
+    del site.pages["/a/2.html"]
+    run(daily.replace("--revisit 30", "--revisit 0"))
     items = [item for day in sorted(tmp_path.glob("articles/*.jsonl")) for item in records(day)][3:]
     assert sorted((i["url"][-6:], i["change"]) for i in items) == [
         ("1.html", "changed"),
+        ("2.html", "gone"),
         ("3.html", "new"),
     ]
     assert run(alerts) == b"[]\n"
+    site.pages["/"] = Reply(status=403)
+    with pytest.raises(subprocess.CalledProcessError, match="status 3"):
+        run(daily)
 
 
 def test_every_setting_is_documented_with_its_default():

@@ -96,7 +96,8 @@ def _line(shape: bytes) -> _Line:
     if first and not text[first.end() :].strip(_AROUND_VALUE):
         return _Line(plain_label(first[1]), slice(*first.span(1)), True, True, None, ())
     pairs = []
-    if start := first or (has_colon(text) and _NEXT_LABEL.search(text)):
+    start = first or (has_colon(text) and _NEXT_LABEL.search(text))
+    if start and not _ends_a_phrase(start):
         found = [start, *_NEXT_LABEL.finditer(text, start.end())]
         ends = [*(label.start() for label in found[1:]), len(text)]
         for this, end in zip(found, ends, strict=True):
@@ -104,6 +105,11 @@ def _line(shape: bytes) -> _Line:
                 pairs.append((slice(*this.span(1)), value))
     plain = plain_label(text) if len(text) <= 2 * LONGEST_LABEL else ""
     return _Line(plain, slice(None), False, bool(first), _value(text, 0, len(text)), tuple(pairs))
+
+
+def _ends_a_phrase(label: re.Match[str]) -> bool:
+    """In "Weight of the packed parcel: 3", the last word alone is no label."""
+    return label[1].islower() and label.string[: label.start()][-1:].isalpha()
 
 
 @lru_cache(maxsize=1 << 10)

@@ -93,11 +93,12 @@ def choose_asides(containers: Containers) -> dict[str, int]:
             break
         slots = page.sample.slots
         over_body = slots.below(covered[page]) > 0
-        # Replies nest and teasers vary, so take the whole box that the text stands in.
-        box = slot
-        while not over_body[slots.parents[box]]:
-            box = int(slots.parents[box])
-        for pattern in () if over_body[slot] else page_patterns(slots.path(box)):
+        # Replies nest and teasers vary, so take the whole box that the text stands in. If its
+        # selectors find the body too, take the next box within it.
+        boxes = [] if over_body[slot] else [slot]
+        while boxes and not over_body[parent := int(slots.parents[boxes[-1]])]:
+            boxes.append(parent)
+        for pattern in (*page_patterns(slots.path(box)) for box in reversed(boxes)):
             found = {other: other.sample.finder.find(pattern) for other in containers}
             if not any((covered[p] & p.sample.slots.within(found[p])).any() for p in found):
                 asides[css(pattern)] = _allowance(found)

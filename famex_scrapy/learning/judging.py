@@ -1,12 +1,14 @@
 """Judge one page's slots, and keep the verdicts as a sample."""
 
 from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 
 from famex_scrapy.family.dictionary import Dictionary
 from famex_scrapy.fields.dates import PUBLISHED_LABEL
 from famex_scrapy.fields.lines import WAYFINDING, line_shape
+from famex_scrapy.fields.properties import has_colon
 from famex_scrapy.learning import Flags, Floats
 from famex_scrapy.learning.features import slot_features
 from famex_scrapy.learning.forest import Features, forest
@@ -30,6 +32,7 @@ _ASIDE_SHARE = 0.15
 # How far below its named wrapper the text of a box, and of a table or a comment, may stand.
 _LEVELS_OF_A_BOX, _LEVELS_OF_A_TABLE = 3, 4
 _DOUBTFUL = 0.2
+_ROWS_OF_A_TABLE = 4  # a notice may close with an address, a phone number and an e-mail
 _BESIDE_THE_BODY = ("comments", "replies", "side", "footer", "related", "offer", "consent")
 
 
@@ -118,7 +121,15 @@ def _repeated_edges(page: SlottedPage, features: Features, is_body: Flags) -> di
         and page.slots.steps[slot := page.slot_of[at]].tag not in _NO_EDGE_LINES
         and features["in_table"][slot] >= 0.9
         and not is_section_heading[page.slot_of[at - 1]]
+        and (is_notice[at] or not _is_row(page, at))
     }
+
+
+def _is_row(page: SlottedPage, at: int) -> bool:
+    """Lines like "Weight: 30" in a run are a table in all but its tags, and stay whole."""
+    run = slice(max(0, at - _ROWS_OF_A_TABLE + 1), at + 1)
+    labelled = compress(page.table.texts[run], page.slot_of[run] == page.slot_of[at])
+    return sum(map(has_colon, labelled)) == _ROWS_OF_A_TABLE
 
 
 def body_probabilities(page: SlottedPage, features: Features) -> Floats:

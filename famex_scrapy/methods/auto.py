@@ -189,7 +189,7 @@ class AutoMethod(Method):
     ) -> Body:
         site, template = self._sites.site(host), track.template
         probability = finding.listing_probability
-        if probability and self._is_listing(probability, site, template):
+        if probability and self._is_listing(probability, site, template, reading.shape.is_plain):
             body = self._listings.in_template(reading.body, page, host, probability)
         else:
             body = self._posts.complete(reading, page, site, template)
@@ -198,10 +198,15 @@ class AutoMethod(Method):
             signals["own_disagreement"] = 100 * (1 - finding.agreement)
         return body.with_verdict(signals=signals)
 
-    def _is_listing(self, probability: float, site: Site, template: Template | None) -> bool:
-        """The one place that gives this verdict. *template* is one that the page matches."""
+    def _is_listing(
+        self, probability: float, site: Site, template: Template | None, is_plain: bool = False
+    ) -> bool:
+        """The one place that gives this verdict. *template* is one that the page matches.
+
+        A page *is_plain* if that template's container reads like an article's.
+        """
         if template and template.support >= self._quorum:
-            return probability >= _LISTING_IN_TEMPLATE
+            return probability >= (LISTING if is_plain else _LISTING_IN_TEMPLATE)
         if any(other.support >= self._quorum for other in site.templates):
             return probability >= _LISTING_OUTSIDE_TEMPLATES
         return probability >= LISTING

@@ -76,7 +76,7 @@ class Listings:
             return found, False
         tree, site = page.clean_tree, self._sites.site(host)
         dictionary = self._sites.dictionary(host)
-        entries = lists.find_entries(tree, dictionary)
+        entries = lists.find_entries(tree, dictionary) or lists.find_known_entries(tree)
         found = found._replace(records=self._records(entries, page))
         if is_trimmed or not entries:
             return found, False

@@ -22,7 +22,7 @@ FAULTS = {
     "untitled": (0.5, "have no title"),
     "undated": (0.05, "have no date"),  # manuals and shops have none
 }
-_LOW_CONFIDENCE = 0.5
+_LOW_CONFIDENCE = 0.2  # `confidence` errs low, so such a page is about as often wrong as right
 # In characters.
 _SHORT_TEXT, _SEARCHED_TEXT, _LONGEST_SHOWN = 40, 1500, 300
 # A text of up to this length is short too, if it has this share of its host's mean.
@@ -76,24 +76,26 @@ class Tally:
 
     def add(self, item: BodyItem, body: Body, *, is_lost: bool) -> WorstPage | None:
         """Return what is wrong with the page, if anything is."""
-        kind, counts = item["kind"], self._counts
-        counts[item["change"]] += kind != "listing"
+        kind, change, obstacle, counts = body.kind, item["change"], item["obstacle"], self._counts
+        counts[change] += kind != "listing"
         self.lost += is_lost
-        if item["obstacle"] == "not_found" and item["change"]:
+        if obstacle == "not_found" and change:
             return None  # a removal is news, and no fault
         self.pages += 1
-        self._obstacles.update(filter(None, [item["obstacle"]]))
+        if obstacle:
+            self._obstacles[obstacle] += 1
         if kind == "listing":
             self._listings += 1
             return None
+        text = item["text"]
         if kind == "article":
             self._articles += 1
             self._confidence += item["confidence"]
-            self._length += len(item["text"])
-            self._log_length += math.log1p(len(item["text"]))
+            self._length += len(text)
+            self._log_length += math.log1p(len(text))
         stub = min(_LONGEST_STUB, _STUB_SHARE * self._length / max(1, self._articles))
         shortest = max(_SHORT_TEXT, stub)
-        if not (faults := _faults(item, body, self._times_met(item["text"]), shortest)):
+        if not (faults := _faults(item, body, self._times_met(text), shortest)):
             return None
         counts.update(faults.keys())
         fault = next(filter(faults.__contains__, FAULTS))

@@ -19,7 +19,7 @@ _GOOD_ASSUMED, _MOST_ASSUMED = 1, 10
 # Fewer pages say nothing by their proportions.
 _FEWEST_COMPARED = 5
 _FEWEST_LISTINGS = 10
-_USUAL_CONFIDENCE = 0.92
+_USUAL_CONFIDENCE = 0.8
 # What a crawl's order and a day's news change by chance.
 _USUAL_RISE, _USUAL_FALL = 0.1, 0.3
 _COLLAPSE, _FEWEST_LOST = 0.8, 2

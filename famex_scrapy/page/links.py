@@ -24,7 +24,7 @@ _LEVELS_BESIDE = 4
 _AROUND_PAGES = f"{FRAME},header"
 _VIEWERS = ("iframe", "embed", "object", "script")
 _IN_A_CALL = re.compile(r"""["']([^"'\s<>+]*[\w%]\.pdf(?:\?[^"'\s<>]*)?)["']""", re.I)
-# In characters: a longer script is a library.
+# In characters: a longer script is a library, if it has any code in braces.
 _LONGEST_CALL = 3000
 # Cleaning empties scripts. One that names documents keeps them, quoted, in this attribute.
 SCRIPT_DOCUMENTS = "_documents"
@@ -86,11 +86,9 @@ def shown_documents(viewer: Element) -> list[str]:
     """Return the documents that a frame, a plug-in or a script's call shows in the page."""
     if viewer.tag == "script":
         source = viewer.attr(SCRIPT_DOCUMENTS) or viewer.text
-        return (
-            _IN_A_CALL.findall(source)
-            if len(source) < _LONGEST_CALL and ".pdf" in source.lower()
-            else []
-        )
+        # A call's data may be long, as with a picture of each of the document's pages.
+        is_call = len(source) < _LONGEST_CALL or "{" not in source
+        return _IN_A_CALL.findall(source) if is_call and ".pdf" in source.lower() else []
     address = viewer.attr("src") or viewer.attr("data") or viewer.attr("data-src") or ""
     # A viewer has the document's address in its query, relative to its own.
     query = address.partition("?")[2].partition("#")[0]

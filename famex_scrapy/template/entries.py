@@ -107,6 +107,12 @@ def find_entries(
     return _without_menu(best) if any(e.is_dated for e in best) else _with_all_levels(best, worth)
 
 
+def find_known_entries(tree: Tree) -> list[Entry]:
+    """On a small site, every page's sidebar has all titles. The main list says more about each."""
+    entries = find_entries(tree, Dictionary())
+    return [e for e in entries if (e.is_dated or e.has_summary) and not is_in_frame(e.link)]
+
+
 def _without_menu(entries: list[Entry]) -> list[Entry]:
     """Links of the list's kind are a menu or a pager, if they lack the date that its rows have."""
     dated = [entry for entry in entries if entry.is_dated]

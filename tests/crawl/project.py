@@ -51,7 +51,8 @@ class Follower(scrapy.Spider):
         if self.seen == self.fail_after:
             raise RuntimeError("a bug in the spider")
         if self.seen == self.bloat_after:
-            self.ballast = b"x" * 300_000_000
+            # A new process reports its parent's peak as its own, so this must be above pytest's.
+            self.ballast = b"x" * 800_000_000
         if response.url.endswith("/"):
             yield from response.follow_all(css=".rows a")
 

@@ -48,7 +48,7 @@ def test_at_a_normal_finish(tmp_path, serve, loop):
         ({"CLOSESPIDER_ERRORCOUNT": 1}, {"fail_after": 5}, "closespider_errorcount"),
         ({}, {"close_after": 5}, "enough"),
         (
-            {"MEMUSAGE_LIMIT_MB": 250, "MEMUSAGE_CHECK_INTERVAL_SECONDS": 0.1},
+            {"MEMUSAGE_LIMIT_MB": 700, "MEMUSAGE_CHECK_INTERVAL_SECONDS": 0.1},
             {"bloat_after": 5},
             "memusage_exceeded",
         ),

@@ -85,8 +85,8 @@ async def test_an_outage_loses_no_page_and_does_not_stall_the_loop(
     assert redis_server.PASSWORD not in caplog.text
 
 
-def test_the_event_loop_sees_no_item_while_a_thread_waits_for_redis(redis_server, monkeypatch):
-    engine = Engine(Options(method="punctuation", store=redis_server.url))
+def test_the_event_loop_sees_no_item_while_a_thread_waits_for_the_store(monkeypatch):
+    engine = Engine(Options(method="punctuation"))
     (pending,) = engine.admit(Page(*sites.articles([1])[0]))
     seen = []
     monkeypatch.setattr(engine.store, "search_and_enter", lambda *_: seen.append(pending.item))

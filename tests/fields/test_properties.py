@@ -1,6 +1,7 @@
 import pytest
 
 from famex_scrapy import extract
+from famex_scrapy.fields.properties import in_lines
 from tests import sites
 
 TABLE = "<table><tr><td>索 引 号</td><td>A-{n}7</td><td>发文字号</td><td>青政发〔2026〕{n}号</td></tr><tr><td>发布机构</td><td>县政府</td><td>有效性</td><td></td></tr><tr><td>浏览次数</td><td>{n}</td></tr></table>"
@@ -33,3 +34,9 @@ def test_a_footers_labels_and_a_bodys_colons_are_none():
     assert [item["properties"] for item in extract(sites.articles(range(12), page=page))] == [
         {}
     ] * 12
+
+
+def test_the_last_word_of_a_long_label_is_none():
+    assert in_lines(["Weight of the packed parcel: 3", "2026-03-01 editor: Ann"]) == {
+        "editor": "Ann"
+    }

@@ -9,6 +9,7 @@ from famex_scrapy import Extractor, extract
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods import auto
 from famex_scrapy.page.tree import Tree
+from sample_project.sites import blog
 from tests import sites
 
 
@@ -311,3 +312,42 @@ def test_a_notice_that_no_position_finds_is_trimmed_from_the_edge():
 
     for n, item in enumerate(extract(sites.articles(range(20), page=page))):
         assert item["text"] == "\n".join(sites.paragraphs(n, 2 + n % 5))
+
+
+def test_a_run_of_labelled_lines_stays_whole_though_its_last_ones_differ_only_in_numbers():
+    def rows(n):
+        lines = [f"Model: {sites.headline(n)}", "Origin: Brazil", f"Height: {n}", f"Weight: {n}0"]
+        return "".join(f"<p>{line}</p>" for line in lines)
+
+    pages = sites.articles(range(14), page=with_content(lambda n, text: text + rows(n)))
+    assert [text.split("\n")[-1] for text in texts(pages)] == [f"Weight: {n}0" for n in range(14)]
+
+
+def test_teasers_are_set_aside_though_their_box_has_a_class_of_the_bodys():
+    def page(n):
+        cards = "".join(f"<h2>{sites.headline(100 + 4 * n + k)}</h2>" for k in range(4))
+        text = "".join(f"<p>{p}</p>" for p in sites.paragraphs(n, 8))
+        return (
+            f'<title>{sites.headline(n)}</title><h1>{sites.headline(n)}</h1><div class="wide grey">{text}</div>'
+            f'<div class="wide"><div class="related-products">{cards}</div></div>'
+        )
+
+    with Extractor() as extractor:
+        passed = [len(extractor.feed(*one)) for one in sites.articles(range(20), page=page)]
+    assert passed[10:] == [1] * 10
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_short_post_with_one_teaser_is_an_article_in_any_order(seed):
+    pages = [(f"https://blog.example{path}", html) for path, html in blog.pages().items()]
+    random.Random(seed).shuffle(pages)
+    assert {item["kind"] for item in extract(pages) if "/posts/" in item["url"]} == {"article"}
+
+
+def test_a_script_shows_its_document_however_many_pictures_of_pages_it_lists():
+    pictures = ",".join(f'"/pages/{n:080}.jpg"' for n in range(60))
+    script = f'<script>var pages=[{pictures}];show("/files/rules.pdf",pages);</script>'
+    (item,) = extract(
+        [("https://town.example/1", sites.article(1, f"<p>{sites.body(1)}</p>{script}"))]
+    )
+    assert item["attachments"] == [{"url": "https://town.example/files/rules.pdf", "label": ""}]

@@ -6,8 +6,17 @@ from famex_scrapy.methods.dictionary import body_boundaries, is_boilerplate
 from tests import sites
 
 PAGES = [
-    ["Home", "News", "The dam is full.", "Advert", "It rained.", "Advert", "Sports", "Contact"],
-    ["Home", "News", "The road is shut.", "Advert", "Sports", "Contact"],
+    [
+        "Home",
+        "News",
+        "The dam is full.",
+        "Read also",
+        "It rained.",
+        "Read also",
+        "Sports",
+        "Contact",
+    ],
+    ["Home", "News", "The road is shut.", "Read also", "Sports", "Contact"],
     ["Home", "News", "The fair is on.", "Contact"],
 ]
 
@@ -42,11 +51,11 @@ def test_step_2_a_page_is_the_ordered_list_of_its_strings():
 
 def test_step_3_a_string_counts_once_a_page():
     counts = counted().counts
-    assert (counts["Home"], counts["Advert"], counts["It rained."]) == (3, 2, 1)
+    assert (counts["Home"], counts["Read also"], counts["It rained."]) == (3, 2, 1)
 
 
 def test_step_4_a_count_above_the_threshold_is_boilerplate():
-    assert [is_boilerplate("Advert", counted(), t) for t in (1, 2, 0.5, 0.7)] == [
+    assert [is_boilerplate("Read also", counted(), t) for t in (1, 2, 0.5, 0.7)] == [
         True,
         False,
         True,
@@ -62,12 +71,12 @@ def test_step_5_the_body_runs_from_the_first_rare_string_to_the_last():
 
 def test_step_6_frequent_strings_between_are_output_as_a_list_or_joined():
     item = extracted(formats=["blocks"], separator=" / ")[0]
-    assert item["blocks"] == ["The dam is full.", "Advert", "It rained."]
+    assert item["blocks"] == ["The dam is full.", "Read also", "It rained."]
     assert (item["text"], item["method"]) == (
-        "The dam is full. / Advert / It rained.",
+        "The dam is full. / Read also / It rained.",
         "dictionary",
     )
-    assert extracted(threshold=2)[1]["text"] == "The road is shut.\nAdvert\nSports"
+    assert extracted(threshold=2)[1]["text"] == "The road is shut.\nRead also\nSports"
 
 
 def test_the_dictionary_goes_on_counting_after_n_pages():

@@ -131,7 +131,9 @@ def test_a_page_has_one_body_in_the_index(place):
         assert search(store, [1]) == []
 
 
-@pytest.mark.parametrize("now", [sites.article(2), sites.listing(range(20)), ""], ids=len)
+@pytest.mark.parametrize(
+    "now", [sites.article(2), sites.listing(range(20)), "<h1>404 Not Found</h1>"], ids=len
+)
 def test_no_mark_points_to_a_page_that_has_changed(place, now):
     extract([("https://town.example/latest", sites.article(1))], store=place)
     extract([("https://town.example/latest", now)], store=place)

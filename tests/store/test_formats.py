@@ -75,8 +75,10 @@ def test_the_pages_of_a_store_of_format_2_stay_unchanged(store_2):
     for _ in range(2):
         items = extract(PAGES_OF_FORMAT_2, formats=["posts"], store=store_2)
         assert {item["change"] for item in items} == {"unchanged"}
-        for field in ("text", "title", "published", "author", "posts", "duplicate_of"):
+        for field in ("title", "published", "author", "posts", "duplicate_of"):
             assert [item[field] for item in items] == [item[field] for item in fresh]
+        # A stored template goes on leaving out the line that names an attachment.
+        assert [item["text"] for item in items] == [i["text"].split("\n附件：")[0] for i in fresh]
 
 
 def test_the_templates_of_format_2_work_at_once_and_go_on_to_learn_their_edges(store_2):

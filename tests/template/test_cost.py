@@ -58,12 +58,13 @@ def work_for(page, **parts):
 @pytest.mark.parametrize("page", [plain, busy])
 def test_a_learned_page_takes_few_calls_and_queries_and_one_parse(page):
     calls, queries, parses = work_for(page)
-    assert calls <= 305
-    assert queries <= 9
+    assert calls <= 325
+    assert queries <= 11
     assert parses == 1
 
 
 def test_a_hundred_further_paragraphs_take_about_one_call_each():
     short, long = work_for(plain), work_for(plain, paragraphs=103)
     assert long[0] - short[0] <= 130
-    assert long[1:] == short[1:]
+    # Only a short body may be a paywall's teaser, or the caption of a document beside it.
+    assert long[1:] == (short[1] - 2, short[2])

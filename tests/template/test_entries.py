@@ -104,3 +104,11 @@ def test_a_tag_cloud_does_not_outweigh_a_short_list():
     pages.append(("https://town.example/news/", with_cloud(sites.listing(range(4)))))
     entries = extract(pages, formats=["entries"])[-1]["entries"]
     assert [entry["title"] for entry in entries] == list(map(sites.headline, range(4)))
+
+
+def test_a_small_sites_list_is_found_though_every_sidebar_has_its_titles():
+    links = "".join(f'<a href="/a/{n}.html">{sites.headline(n)}</a><br>' for n in range(12))
+    pages = [*sites.articles(range(12)), ("https://town.example/news/", sites.listing(range(12)))]
+    pages = [(url, html.replace("</body>", f"<aside>{links}</aside>")) for url, html in pages]
+    entries = extract(pages, formats=["entries"])[-1]["entries"]
+    assert [entry["title"] for entry in entries] == list(map(sites.headline, range(12)))

@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from famex_scrapy import extract
@@ -15,6 +17,7 @@ def test_each_post_has_its_author_date_and_text_even_in_a_thread_of_one():
     for item, posts in zip(threads(formats=["posts"]), forum.THREADS.values(), strict=True):
         assert item["posts"] == [
             {"author": p.author, "published": p.date.replace(" ", "T") + ":00", "text": p.text}
+            | {"markdown": p.text, "url": ANY}
             for p in posts
         ]
 
@@ -22,7 +25,9 @@ def test_each_post_has_its_author_date_and_text_even_in_a_thread_of_one():
 def test_a_threads_text_and_credits_are_its_posts_whether_they_are_asked_for_or_not():
     for item, posts in zip(threads(formats=["markdown"]), forum.THREADS.values(), strict=True):
         assert (item["kind"], item["text"]) == ("article", "\n".join(post.text for post in posts))
-        assert item["markdown"] == item["text"].replace("\n", "\n\n")
+        assert item["markdown"].replace("\\_", "_") == "\n\n".join(
+            f"**{p.author}, {p.date}**\n\n{p.text}" for p in posts
+        )
         assert (item["author"], item["published"][:10]) == (posts[0].author, posts[0].date[:10])
 
 
