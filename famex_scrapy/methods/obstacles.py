@@ -155,6 +155,8 @@ def _in_words(body: Body, page: ParsedPage, size: int) -> str | None:
     if body.kind == "empty" or (verdict.method == "page" and size <= _LONGEST_UNNAMED):
         blocks = own_strings(page.clean_tree.body)
         size = size_of("".join(blocks))
+    elif is_usual:  # only code has line ends, and a manual's code may well raise "Not found"
+        blocks = [block for block in blocks if "\n" not in block]
     longest = _LONGEST_DATED if is_dated else _LONGEST if _is_bare(page) else _LONGEST_UNNAMED
     if 0 < size <= (_LONGEST_UNNAMED if named else longest) and not verdict.is_listing:
         # The share of its sentences that must be a wall's.

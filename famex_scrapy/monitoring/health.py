@@ -19,7 +19,8 @@ _GOOD_ASSUMED, _MOST_ASSUMED = 1, 10
 # Fewer pages say nothing by their proportions.
 _FEWEST_COMPARED = 5
 _FEWEST_LISTINGS = 10
-_USUAL_CONFIDENCE = 0.8
+# `confidence` errs low, so a fall in it stands for a smaller share of wrong pages.
+_USUAL_CONFIDENCE, _WEIGHT_OF_CONFIDENCE = 0.8, 0.4
 # What a crawl's order and a day's news change by chance.
 _USUAL_RISE, _USUAL_FALL = 0.1, 0.3
 _COLLAPSE, _FEWEST_LOST = 0.8, 2
@@ -151,7 +152,8 @@ def _oddities(now: Figures, usual: Figures | None) -> Iterator[_Finding]:
     is_compared = now.changes["new"] + now.changes["changed"] >= _FEWEST_COMPARED or not usual
     if now.confidence is not None and now.articles >= _FEWEST_COMPARED and is_compared:
         expected = min(_USUAL_CONFIDENCE, (usual and usual.confidence) or 1)
-        yield max(0, expected - now.confidence), f"mean confidence is {now.confidence:.2f}"
+        fall = max(0, expected - now.confidence)
+        yield _WEIGHT_OF_CONFIDENCE * fall, f"mean confidence is {now.confidence:.2f}"
     if not usual or _articles(usual) < _FEWEST_COMPARED:
         return
     if _USUAL_FALL < _fall(usual, now) <= _COLLAPSE:

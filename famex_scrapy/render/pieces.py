@@ -88,7 +88,7 @@ def _cut_block(block: str, size: int) -> list[str]:
         return _cut_table(first, lines[0], lines[1:], size)
     if first[0] == ">":
         inner = cut(re.sub(r"(?m)^> ?", "", block), size, size // 10)
-        quoted = (re.sub(r"(?m)^(?=.)", "> ", piece).replace("\n\n", "\n>\n") for piece in inner)
+        quoted = ("\n".join(f"> {x}" if x else ">" for x in piece.split("\n")) for piece in inner)
         return [q if len(q) <= size else piece for q, piece in zip(quoted, inner, strict=True)]
     if marker := _ITEM.match(first) or _NOTE.match(first):
         indent = " " * (4 if first[0] == "[" else marker.end())

@@ -68,7 +68,7 @@ class Planner:
         for wish, met in zip(wishes, mets, strict=True):
             before = self._ledger.has(met.page) and (met.state, met.is_hinted, met.known.lastmod)
             known, entry = met.known, facts.get(met.page, LinkFacts()).entry * is_listing
-            met.is_hinted |= known.role == "article" and known.is_hinted(wish.lastmod, entry)
+            met.is_hinted |= known.is_hinted(wish.lastmod, entry)
             is_due = met.is_hinted or met.page == following or known.is_due(met.page, self._days)
             if is_due and met.state == SKIPPED:
                 met.state, met.parent = ASKED, parent.page

@@ -65,9 +65,14 @@ class Known:
         return (today + page % period) // period > (last + page % period) // period
 
     def is_hinted(self, lastmod: str, entry: int) -> bool:
-        """Tell whether its sitemap or its entry in a listing says that it has changed."""
-        has_other_date = lastmod and self.lastmod and lastmod != self.lastmod
-        has_other_entry = entry and self.entries and entry not in self.entries
+        """Tell whether its sitemap or its entry in a listing says that it has changed.
+
+        For a dead link, the first of them says that the page is there now.
+        """
+        if self.role != "article" and not self.misses:
+            return False
+        has_other_date = lastmod and (self.lastmod or self.misses) and lastmod != self.lastmod
+        has_other_entry = entry and (self.entries or self.misses) and entry not in self.entries
         return bool(has_other_date or has_other_entry) and self.false_hints < _MOST_FALSE_HINTS
 
     def to_text(self) -> str:

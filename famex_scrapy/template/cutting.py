@@ -69,6 +69,8 @@ def _drop(body: Element, found: Match) -> tuple[list[str], dict[str, list[Elemen
     texts, suspects, containers = [], {}, body.select(":scope > * > *")
     for selector, allowance in found.template.drop.items():
         if parts := [part for container in containers for part in container.select(selector)]:
+            if selector.rpartition(" ")[2] == "h1":
+                del parts[1:]  # a page has one headline, so further ones head its sections
             texts.append("".join(["".join(part.stripped_strings) for part in parts]))
             if size_of(texts[-1]) > allowance:
                 suspects[selector] = list(map(copy, parts))

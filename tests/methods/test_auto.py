@@ -9,6 +9,8 @@ from famex_scrapy import Extractor, extract
 from famex_scrapy.learning.table import block_table
 from famex_scrapy.methods import auto
 from famex_scrapy.page.tree import Tree
+from famex_scrapy.template.reading import read
+from famex_scrapy.template.template import Template, match
 from sample_project.sites import blog
 from tests import sites
 
@@ -351,3 +353,19 @@ def test_a_script_shows_its_document_however_many_pictures_of_pages_it_lists():
         [("https://town.example/1", sites.article(1, f"<p>{sites.body(1)}</p>{script}"))]
     )
     assert item["attachments"] == [{"url": "https://town.example/files/rules.pdf", "label": ""}]
+
+
+def test_a_template_that_drops_the_headline_keeps_further_headings_of_its_tag():
+    html = sites.article(1, f"<h1>Taps</h1><p>{sites.body(1)}</p><h1>Pumps</h1><p>Oil them.</p>")
+    found = match(Tree("https://town.example/1", html), Template("div.text", drop={"h1": 200}))
+    assert read(found, ()).body.content.blocks[1:] == ["Pumps", "Oil them."]
+
+
+def test_a_manuals_short_code_is_no_wall():
+    code = 'class NotFound(Error404):\n    message = "page not found"'
+    pages = [
+        *sites.articles(range(12)),
+        ("https://town.example/x", sites.article(30, f"<pre>{code}</pre>")),
+    ]
+    item = extract(pages)[-1]
+    assert (item["obstacle"], item["text"]) == (None, code)

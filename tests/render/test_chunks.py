@@ -164,3 +164,10 @@ def test_a_text_without_any_break_is_cut_all_the_same(text):
     texts = [chunk["markdown"] for chunk in item["chunks"]]
     assert max(map(len, texts)) <= 100
     assert "".join(texts).count(text[0]) == text.count(text[0])
+
+
+def test_code_with_blank_lines_stays_whole_in_a_quote_that_is_cut():
+    code = "class A:\n    pass\n\n\nclass B:\n    pass"
+    item = item_of(f"<blockquote>{prose(1)}<pre>{code}</pre>{prose(2)}</blockquote>", size=400)
+    tokens = [token for chunk in item["chunks"] for token in READER.parse(chunk["markdown"])]
+    assert [token.content for token in tokens if token.type == "fence"] == [code + "\n"]
