@@ -128,7 +128,8 @@ def _tally(pattern: Pattern, pages: Sequence[ContainerScores]) -> Choice:
     for page in pages:
         if found := page.sample.finder.find(pattern):
             regret = page.gains[page.best] - page.gain(found)
-            if regret < _REGRET:
+            # Every page has a <body>, so that says nothing about whether two have one layout.
+            if regret < _REGRET and (pattern != (BODY,) or page.best == 0):
                 votes += _say(page) * (1 - regret / _REGRET / 2)
                 followers[page] = found
     return Choice(votes, pattern, followers)

@@ -92,6 +92,13 @@ class Sites:
             for sample, agreement in layout.agreement.items()
         }
 
+    def unlearn(self, host: str, url: str) -> None:
+        """Learn the host's templates afresh without this page, if it is one of the samples."""
+        if any(sample.url == url for sample in self._samples.get(host).samples):
+            kept = self._samples.to_change(host)
+            kept.samples = [sample for sample in kept.samples if sample.url != url]
+            self.learn(host, [])
+
     def catch_up(self, host: str) -> bool:
         """Take over what another crawl on the store has learned, if that is more."""
         theirs = self._sites.stored(host) if self._store.lasting else None

@@ -74,6 +74,9 @@ class AutoMethod(Method):
                 self._posts.study(load, self._sites.site(host), finding.track.template)
         return lambda load, page: self._read_studied(page, host, findings.get(load, Finding()))
 
+    def disregard(self, url: str, host: str) -> None:
+        self._sites.unlearn(host, url)
+
     def templates(self, host: str) -> list[Template]:
         return self._sites.templates(host)
 

@@ -104,6 +104,8 @@ class Extraction:
             body = with_selected(body, page, selectors, options.wanted)
             self._stats["selector_misses"] += bool(body.verdict.missed_selectors)
         body = self._obstacles.judged(body, page)
+        if body.verdict.obstacle and body.kind == "empty":
+            self.method.disregard(page.url, family.host)
         title, languages = body.fields.title, family.languages
         language, is_sure = language_of(body.content.blocks, title, page, languages)
         if is_sure and language:

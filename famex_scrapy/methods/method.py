@@ -31,6 +31,10 @@ class Method(ABC):
     def learn(self, pages: Sequence[PageLoader], family: Family) -> BodyReader:
         """Learn from a family's released pages, and return what extracts each of them."""
 
+    def disregard(self, url: str, host: str) -> None:
+        """The page has turned out to be a wall, so forget what it has taught."""
+        return
+
     def templates(self, host: str) -> list[Template]:
         return []
 

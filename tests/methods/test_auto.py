@@ -1,4 +1,5 @@
 import gc
+import json
 import random
 
 import pytest
@@ -369,3 +370,21 @@ def test_a_manuals_short_code_is_no_wall():
     ]
     item = extract(pages)[-1]
     assert (item["obstacle"], item["text"]) == (None, code)
+
+
+@pytest.mark.parametrize("articles_between", [0, 3])
+def test_a_day_behind_a_firewall_teaches_nothing(tmp_path, articles_between):
+    def bodies_of_templates():
+        (host,) = json.loads((tmp_path / "report.json").read_bytes())["hosts"]
+        return [template["rules"]["body"] for template in host["templates"]]
+
+    files = {"store": tmp_path / "store", "report": tmp_path / "report.json"}
+    extract(sites.articles(range(12)), **files)
+    learned = bodies_of_templates()
+    wall = "<title>Attention required</title><p>Your request was blocked by our firewall.</p>"
+    pages = sites.articles(range(20, 45), page=lambda _: wall)
+    extract([*pages, *sites.articles(range(50, 50 + articles_between))], **files)
+    assert bodies_of_templates() == learned
+    assert texts(sites.articles(range(60, 63), page=sites.redesigned), **files) == bodies(
+        range(60, 63)
+    )
