@@ -1,6 +1,6 @@
 """Loopback crawls with famex, bare, and with trafilatura in the callback: speed and memory.
 
-python -m benchmarks.crawl CORPUS/sites [--broad | --large]
+python -m benchmarks.crawl CORPUS/sites [--broad PAGES | --large]
 """
 
 import argparse
@@ -22,6 +22,8 @@ from scrapy.utils.asyncio import create_looping_call
 
 from benchmarks.corpus import read_folder
 
+# The pages of nine hosts in ten, which stay below N, and those of the tenth.
+_BROAD_SIZES = {20_000: (2, 22), 100_000: (8, 128)}
 _BROAD_HOSTS = 5000
 
 
@@ -146,7 +148,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument(
-        "--broad", action="store_true", help="20,000 and 100,000 pages over 5,000 hosts"
+        "--broad", type=int, choices=_BROAD_SIZES, help="so many pages over 5,000 hosts"
     )
     parser.add_argument("--large", action="store_true", help="ten pages of 2 MB in one release")
     arguments = parser.parse_args()
@@ -161,15 +163,10 @@ def main() -> None:
         measure(port, sizes, False, "famex")
         return
     if arguments.broad:
-        # Nine hosts in ten stay below N.
-        for small, large in ((2, 22), (8, 128)):
-            for kind in ("bare", "famex"):
-                measure(
-                    port,
-                    [small if host % 10 else large for host in range(_BROAD_HOSTS)],
-                    True,
-                    kind,
-                )
+        small, large = _BROAD_SIZES[arguments.broad]
+        hosts = [small if host % 10 else large for host in range(_BROAD_HOSTS)]
+        for kind in ("bare", "famex"):
+            measure(port, hosts, True, kind)
         return
     bare, famex, trafilatura = (
         measure(port, sizes, False, kind)["pages a second"]
