@@ -5,20 +5,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from famex_scrapy.body import Body, Verdict
+from famex_scrapy.body import Body
 from famex_scrapy.errors import StoreError
 from famex_scrapy.family.families import Families, Family
 from famex_scrapy.family.holding import Holding
-from famex_scrapy.family.parts import Parts, joined
 from famex_scrapy.finishing import Finishing, PendingPage
 from famex_scrapy.item import BodyItem, body_item
 from famex_scrapy.methods.extraction import Extraction
 from famex_scrapy.methods.method import Wait
 from famex_scrapy.methods.selected import check_selectors
 from famex_scrapy.monitoring.health import HostHealth
-from famex_scrapy.monitoring.removals import Removals
 from famex_scrapy.options import Options
 from famex_scrapy.page.page import Page
+from famex_scrapy.postponed import Postponed
 from famex_scrapy.store.opening import open_store
 from famex_scrapy.store.spool import Spool
 
@@ -41,13 +40,13 @@ class Engine:
         self.store = open_store(place, self._fail)
         self._spool = Spool(job_folder and job_folder / "spool.sqlite", self._fail)
         self.holding = Holding(self._spool, options.family_size, options.max_wait)
-        self.parts: Parts[PendingPage] = Parts(options.max_wait)
         self.families = Families(self.store)
         self._extraction = Extraction(options, self.store, self.stats, self._known_length)
         method = self._extraction.method
         self._finishing = Finishing(options, self.store, method, self.stats, self._fail)
         self.changes, self.health = self._finishing.changes, self._finishing.health
-        self.removals: Removals[PendingPage] = Removals(options.max_wait)
+        self.postponed = Postponed(options, self.holding, self.changes, self._make_item)
+        self.parts, self.removals = self.postponed.parts, self.postponed.removals
         self.on_settled: Callable[[PendingPage], None] = lambda _: None
         self.hosts: list[HostHealth] | None = None  # at the run's end, the worst first
         # For each release, the steps that remain. A step makes one item.
@@ -69,7 +68,8 @@ class Engine:
         """Take in a page, and return the pages that it releases: itself, its family or none."""
         self._finish_all()  # the decision must not depend on how far behind the pipeline is
         if page.is_missing:
-            return self._admit_missing(page)
+            families = self.families.of_host(page.host) or [Family(page.host, ())]
+            return self.postponed.add_missing(page, families[0].key)
         self.stats["pages"] += 1
         parsed, navbar = self._extraction.parse(page)
         family = self.families.join(page.host, navbar)
@@ -89,18 +89,10 @@ class Engine:
             if release := self.release(family):
                 return release
         if not (part := self.parts.longest_overdue()):
-            return list(map(self._remove, self.removals.due(everything=False)))
+            return self.postponed.release_removals(everything=False)
         release = self.release(part.family)  # its other parts may be held there
         is_waiting = part is self.parts.longest_overdue()
-        return release + list(map(self._join, self.parts.oldest(1 if is_waiting else 0)))
-
-    def release_parts(self) -> list[PendingPage]:
-        """Release each split article with the parts that it has. Release all families first."""
-        return list(map(self._join, self.parts.oldest(None)))
-
-    def release_removals(self) -> list[PendingPage]:
-        """Release the pages that are not found, now that all others have answered."""
-        return list(map(self._remove, self.removals.due(everything=True)))
+        return release + self.postponed.release_parts(1 if is_waiting else 0)
 
     def held_families(self) -> list[str]:
         """List the families that hold pages, largest first: they teach their host's others."""
@@ -118,8 +110,8 @@ class Engine:
 
     def all_releases(self) -> Iterator[list[PendingPage]]:
         yield from map(self.release, self.held_families())
-        yield self.release_parts()
-        yield self.release_removals()
+        yield self.postponed.release_parts()
+        yield self.postponed.release_removals()
 
     def finish(self, pending: PendingPage) -> BodyItem:
         """Return a released page's item. Releases are worked off in their order."""
@@ -144,7 +136,7 @@ class Engine:
             self.on_settled(pending)
             for part in (pending, *pending.later_parts):
                 if pending.has_failed and self.has_job:
-                    self._keep_in_spool(part)
+                    part.keep(self.holding)
                 elif part.row is not None:
                     self.holding.forget(part.row)
 
@@ -191,54 +183,7 @@ class Engine:
         if not (self.options.join_pages or self.changes):
             return release
         self._finish_all()  # only its body tells whether a page is a part, or not found
-        ready: list[PendingPage] = []
-        for pending in release:
-            if (body := pending.body) and body.verdict.obstacle == "not_found":
-                self._keep_in_spool(pending)
-                ready += map(self._remove, self.removals.add(family.host, pending))
-            elif body and (pager := body.facts.pager):
-                page = self._held_page(pending)
-                if page.is_extra and self.options.fields:
-                    self.holding.expect_again(page)
-                self._keep_in_spool(pending)
-                ready += map(self._join, self.parts.add(pending, pager, body, page.origin))
-            else:
-                ready.append(pending)
-        return ready
-
-    def _join(self, article: tuple[list[PendingPage], list[str]]) -> PendingPage:
-        parts, missing = article
-        first, *first.later_parts = parts
-        body = joined([part.body for part in parts if part.body], [part.url for part in parts])
-        body = body.with_verdict(missing_parts=missing)
-        first.spider_items = next((p.spider_items for p in parts if p.spider_items != []), [])
-        self._make_item(first, self.families.find(first.family), body)
-        return first
-
-    def _admit_missing(self, page: Page) -> list[PendingPage]:
-        self.removals.note(page.host, "missing")
-        if not (self.changes and self.changes.was_delivered(page.url)):
-            return []
-        family = next(iter(self.families.of_host(page.host)), None) or Family(page.host, ())
-        body = Body(Verdict(obstacle="not_found"))
-        pending = PendingPage(page.url, family.key, page.spider_items, None, page, body)
-        self._keep_in_spool(pending)
-        return list(map(self._remove, self.removals.add(page.host, pending)))
-
-    def _remove(self, judged: tuple[PendingPage, bool]) -> PendingPage:
-        pending, is_gone = judged
-        body, page, pending.body = pending.body, self._held_page(pending), None
-        assert body
-        if page.is_missing and not is_gone:
-            pending.spider_items = []  # an error's status gives no item
-        self._make_item(
-            pending, self.families.find(pending.family), body.with_verdict(is_gone=is_gone)
-        )
-        return pending
-
-    def _keep_in_spool(self, pending: PendingPage) -> None:
-        if pending.row is None and pending.page:
-            pending.row, pending.page = self.holding.keep(pending.family, pending.page), None
+        return [*(self.postponed.add(p, family.host) if p.body else [p]) for p in release]
 
     def _finish_all(self) -> None:
         while self._unfinished:
@@ -249,30 +194,19 @@ class Engine:
             self._unfinished.popleft()
 
     def _make_items(self, release: list[PendingPage], family: Family) -> Iterator[PendingPage]:
-        if held := {p: partial(self._held_page, p) for p in release if p.body is None}:
+        if held := {p: partial(p.load, self.holding) for p in release if p.body is None}:
             read_body = self._extraction.learn(list(held.values()), family)
             self._save(family)  # for other crawls on the store, and in case this one is killed
         for pending in release:
             body, pending.body = pending.body or read_body(held[pending]), None
-            is_missing = body.verdict.obstacle == "not_found"
-            if self.changes:
-                self.removals.note(family.host, "missing" if is_missing else body.kind)
-            if is_missing:
-                must_wait = self.changes and self.changes.was_delivered(pending.url)
-            else:
-                must_wait = body.facts.pager is not None and not body.verdict.is_listing
-            if must_wait:
+            if self.postponed.must_wait(pending.url, family.host, body):
                 pending.body = body
             else:
-                self._make_item(pending, family, body)
+                self._make_item(pending, body, family)
             yield pending
 
-    def _held_page(self, pending: PendingPage) -> Page:
-        page = self.page_of(pending)
-        assert page is not None  # only another process's pages have neither a row nor a page
-        return page
-
-    def _make_item(self, pending: PendingPage, family: Family, body: Body) -> None:
+    def _make_item(self, pending: PendingPage, body: Body, family: Family | None = None) -> None:
+        family = family or self.families.find(pending.family)
         self.complete(pending, family, body, body_item(pending.url, family.key, body, self.options))
 
     def _save(self, family: Family | None = None) -> None:

@@ -11,6 +11,7 @@ from famex_scrapy.duplicates.index import DuplicateIndex
 from famex_scrapy.duplicates.signature import Text
 from famex_scrapy.errors import OnFailure
 from famex_scrapy.family.families import Family
+from famex_scrapy.family.holding import Holding
 from famex_scrapy.item import BodyItem
 from famex_scrapy.methods.method import Method
 from famex_scrapy.monitoring.changes import Changes
@@ -37,6 +38,19 @@ class PendingPage:
     version: bytes | None = None  # for the store, if the page is new or changed
     is_written: bool = False  # there is proof that an item of it has reached the user
     has_failed: bool = False  # an item of it has neither been written nor been dropped on purpose
+
+    def load(self, holding: Holding) -> Page:
+        """Only another process's pages have neither a page nor a row."""
+        if self.page:
+            return self.page
+        assert self.row is not None
+        return holding.page(self.row)
+
+    def keep(self, holding: Holding) -> None:
+        """Move the page into the spool, where a killed run leaves it."""
+        if self.row is None and self.page:
+            self.row = holding.keep(self.family, self.page)
+            self.page = self.page if self.row is None else None
 
 
 class Finishing:

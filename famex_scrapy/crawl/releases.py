@@ -80,9 +80,9 @@ class Releases:
             # An article that still lacks parts waits for them, also for the job's next run.
             is_waiting = self._engine.has_job if is_closing else self._parts.start(everything=True)
             if not (is_waiting or self.arrived):
-                await self._release(self._engine.release_parts)
+                await self._release(self._engine.postponed.release_parts)
             if not self.arrived:
-                await self._release(self._engine.release_removals)
+                await self._release(self._engine.postponed.release_removals)
                 while self._ready:
                     yield self._ready.popleft()
         while await self._release(self._engine.release_overdue):
