@@ -2,7 +2,7 @@
 
 python -m benchmarks.cluster CORPUS/duplicates RAY_PYTHON
 
-RAY_PYTHON is the Python of an environment with `ray[data]` and `warcio`.
+RAY_PYTHON is the Python of an environment with what the recipe names.
 """
 
 import argparse
