@@ -1,11 +1,41 @@
 """The other extractors, each called as the corpus's figures were taken."""
 
+import json
+import os
+import subprocess
 import sys
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
 Peer = Callable[[str, str], str | None]
+
+# These two don't run on our Python, so the one that OLDER_PYTHON names answers for them.
+_OLDER_PEERS = ("rs_trafilatura", "magic_html")
+_ANSWERING = """
+import json, sys, magic_html, rs_trafilatura
+for name, url, html in map(json.loads, sys.stdin):
+    try:
+        if name == "magic_html":
+            found = magic_html.GeneralExtractor().extract(html, base_url=url)["html"]
+        else:
+            found = rs_trafilatura.extract(html, url=url).main_content
+    except Exception:
+        found = ""
+    print(json.dumps(found or ""), flush=True)
+"""
+
+
+@cache
+def _older_python() -> subprocess.Popen[str]:
+    command = [os.environ["OLDER_PYTHON"], "-c", _ANSWERING]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def _ask_older_python(name: str, url: str, html: str) -> str:
+    print(json.dumps([name, url, html]), file=_older_python().stdin, flush=True)
+    return json.loads(_older_python().stdout.readline())
 
 
 def _trafilatura(url: str, html: str) -> str | None:
@@ -13,7 +43,7 @@ def _trafilatura(url: str, html: str) -> str | None:
 
 
 def _rs_trafilatura(url: str, html: str) -> str | None:
-    return import_module("rs_trafilatura").extract(html, url=url).main_content
+    return _ask_older_python("rs_trafilatura", url, html)
 
 
 def _magic_html(url: str, html: str) -> str | None:
@@ -21,7 +51,7 @@ def _magic_html(url: str, html: str) -> str | None:
     from famex_scrapy.page.cleaning import cleaned
     from famex_scrapy.page.tree import Tree
 
-    markup = import_module("magic_html").GeneralExtractor().extract(html, base_url=url)["html"]
+    markup = _ask_older_python("magic_html", url, html)
     return "\n".join(read_blocks(cleaned(Tree(url, markup)).body).texts)
 
 
@@ -50,10 +80,13 @@ PEERS: dict[str, Peer] = {
 
 
 def installed_peers() -> dict[str, Peer]:
-    for name in PEERS:
-        if not find_spec(name):
+    installed = {}
+    for name, peer in PEERS.items():
+        if os.environ.get("OLDER_PYTHON") if name in _OLDER_PEERS else find_spec(name):
+            installed[name] = peer
+        else:
             print(f"{name} is not installed, and is left out", file=sys.stderr)
-    return {name: peer for name, peer in PEERS.items() if find_spec(name)}
+    return installed
 
 
 def text_by(peer: Peer, url: str, html: str) -> str:
