@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Container
+from functools import cache
 from itertools import accumulate, islice, pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -45,6 +46,7 @@ def discover_posts(body: Element, boilerplate: Container[str]) -> tuple[PostSele
     page = _read(body)
     if not (dates := _dates(page)):
         return None
+    _note_spans(page)
     worth = [0.0, *accumulate(_worth(page, dates, boilerplate))]
     like: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for element, (start, end) in page.spans.items():
@@ -74,17 +76,17 @@ def discover_posts(body: Element, boilerplate: Container[str]) -> tuple[PostSele
 
 
 def _read(body: Element) -> _Page:
-    page = _Page([], [], {}, Likeness())
-    texts = (node for node in text_nodes(body) if node.data.strip())
-    for at, node in enumerate(islice(texts, _MOST_STRINGS)):
-        page.strings.append(tidy(node.data))
-        for above in node.ancestors:
-            if not isinstance(above, Element):
-                break
-            if len(page.parents) == at:
-                page.parents.append(above)
-            page.spans[above] = page.spans.get(above, (at, at))[0], at + 1
-    return page
+    """The spans are left for later: most pages have no like dates, and need none."""
+    nodes = list(islice((node for node in text_nodes(body) if node.data.strip()), _MOST_STRINGS))
+    parents = [node.parent for node in nodes if isinstance(node.parent, Element)]
+    return _Page([tidy(node.data) for node in nodes], parents, {}, Likeness())
+
+
+def _note_spans(page: _Page) -> None:
+    for at, parent in enumerate(page.parents):
+        for above in (parent, *parent.ancestors):
+            if isinstance(above, Element):
+                page.spans[above] = page.spans.get(above, (at, at))[0], at + 1
 
 
 def _dates(page: _Page) -> dict[str, list[int]]:
@@ -155,6 +157,7 @@ def _date_score(posts: list[Post], most: int) -> float:
 def _author_selector(page: _Page, posts: list[Post]) -> str | None:
     """Choose the short string that each post has outside its text, and that varies."""
     found: dict[str, dict[int, tuple[Element, int]]] = defaultdict(dict)
+    is_short = cache(lambda element: len(element.text.strip()) <= 3 * _LONGEST_NAME)
     end_before = 0
     for number, post in enumerate(posts):
         own = {at for part in post.parts for at in range(*page.spans.get(part, (0, 0)))}
@@ -163,9 +166,8 @@ def _author_selector(page: _Page, posts: list[Post]) -> str | None:
         places = [at for at in range(start, end) if at not in own]
         for rank, at in enumerate(places[:40]):
             for element in [page.parents[at], *islice(page.parents[at].ancestors, 2)]:
-                if isinstance(element, Element) and element in page.spans:
-                    if len(element.text.strip()) <= 3 * _LONGEST_NAME:
-                        found[page.likeness[element]].setdefault(number, (element, rank))
+                if isinstance(element, Element) and element in page.spans and is_short(element):
+                    found[page.likeness[element]].setdefault(number, (element, rank))
         end_before = end
     scores = {kind: _name_score([*found[kind].values()], len(posts)) for kind in found}
     best = max(scores, key=scores.__getitem__, default=None)
